@@ -1,0 +1,67 @@
+from django.contrib.auth.password_validation import validate_password
+from django.contrib.auth.validators import UnicodeUsernameValidator
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+from django.db.models import Value
+from django.db.models.functions import Lower
+from django.utils.translation import gettext as _
+from rest_framework.authtoken.models import Token
+
+from blogrec.accounts.models import User
+
+PROFILE_FIELDS = ["nickname", "bio", "website", "email", "phone"]
+
+
+def register(username: str, password: str, *, nickname: str = "", email: str = "") -> User:
+    """Create an account, or raise a ValidationError keyed by field."""
+    user = User(username=User.normalize_username(username), nickname=nickname, email=email)
+    user.full_clean(exclude=["password"])
+    try:
+        UnicodeUsernameValidator()(user.username)
+    except ValidationError as error:
+        raise ValidationError({"username": error}) from None
+    taken = ValidationError({"username": _("A user with that username already exists.")})
+    if User.objects.alias(name=Lower("username")).filter(name=Lower(Value(user.username))).exists():
+        raise taken
+    _set_password(user, password, field="password")
+    try:
+        with transaction.atomic():
+            user.save()
+    except IntegrityError:
+        raise taken from None
+    return user
+
+
+def update_profile(user: User, **changes: str) -> None:
+    """Change any of PROFILE_FIELDS."""
+    fields = [name for name in PROFILE_FIELDS if name in changes]
+    for name in fields:
+        setattr(user, name, changes[name])
+    user.clean_fields(exclude=["password"])
+    user.save(update_fields=fields)
+
+
+def change_password(user: User, old_password: str, new_password: str) -> None:
+    """Also revokes the API token, which whoever knew the old password may hold."""
+    if not user.check_password(old_password):
+        raise ValidationError({"old_password": _("That is not your current password.")})
+    _set_password(user, new_password, field="new_password")
+    with transaction.atomic():
+        user.save(update_fields=["password"])
+        revoke_token(user)
+
+
+def issue_token(user: User) -> str:
+    return Token.objects.get_or_create(user=user)[0].key
+
+
+def revoke_token(user: User) -> None:
+    Token.objects.filter(user=user).delete()
+
+
+def _set_password(user: User, password: str, field: str) -> None:
+    try:
+        validate_password(password, user)
+    except ValidationError as error:
+        raise ValidationError({field: error}) from None
+    user.set_password(password)

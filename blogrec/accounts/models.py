@@ -1,0 +1,57 @@
+from django.contrib.auth.models import AbstractUser, AnonymousUser
+from django.core.validators import RegexValidator
+from django.db import models
+from django.db.models.functions import Lower
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from blogrec.core.fields import KeyField
+
+USERNAME_LENGTH = 150
+
+
+class User(AbstractUser):
+    # Imported users keep whatever name their file gave; registration is stricter.
+    username = KeyField(
+        _("username"),
+        max_length=USERNAME_LENGTH,
+        unique=True,
+        error_messages={"unique": _("A user with that username already exists.")},
+    )
+    first_name = None  # type: ignore[assignment]
+    last_name = None  # type: ignore[assignment]
+    nickname = models.CharField(_("nickname"), max_length=50, blank=True)
+    bio = models.TextField(_("bio"), max_length=500, blank=True)
+    website = models.URLField(_("website"), blank=True)
+    phone = models.CharField(
+        _("phone"),
+        max_length=30,
+        blank=True,
+        validators=[RegexValidator(r"^\+?[0-9][0-9 ()-]{4,}\Z", _("Enter a valid phone number."))],
+    )
+
+    REQUIRED_FIELDS = []
+
+    class Meta:
+        verbose_name = _("user")
+        verbose_name_plural = _("users")
+        indexes = [models.Index(Lower("username"), name="user_name_any_case")]
+
+    def __str__(self) -> str:
+        return self.username
+
+    def get_absolute_url(self) -> str:
+        return reverse("author", args=[self.username])
+
+    @property
+    def display_name(self) -> str:
+        return self.nickname or self.username
+
+    def get_full_name(self) -> str:
+        return self.display_name
+
+    def get_short_name(self) -> str:
+        return self.display_name
+
+
+Viewer = User | AnonymousUser

@@ -1,0 +1,107 @@
+"""Reads, likes and favorites. Each is safe to repeat, and keeps the post's counters exact."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from crawlerdetect import CrawlerDetect
+from django.contrib.sessions.backends.base import SessionBase
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+
+from blogrec.accounts.models import User
+from blogrec.behavior.models import COUNTER_OF, Event, GuestEvent, Kind
+from blogrec.behavior.readers import GUEST_SESSION_KEY, Reader
+from blogrec.blog.heat import HEAT
+from blogrec.blog.models import Post
+from blogrec.core.bulk import batches
+
+
+def record_read(reader: Reader, post: Post, user_agent: str = "") -> None:
+    is_bot = not reader.viewer.is_authenticated and _is_crawler(user_agent[:500])
+    if post.is_published and not is_bot:
+        add_event(reader, post, Kind.VIEW)
+
+
+def set_like(reader: Reader, post: Post, liked: bool) -> None:
+    (add_event if liked else remove_event)(reader, post, Kind.LIKE)
+
+
+def set_favorite(reader: Reader, post: Post, favorited: bool) -> None:
+    if not reader.viewer.is_authenticated:
+        raise PermissionDenied
+    (add_event if favorited else remove_event)(reader, post, Kind.FAVORITE)
+
+
+def add_event(reader: Reader, post: Post, kind: Kind) -> None:
+    existing = reader.events().filter(post=post, kind=kind)
+    # Checked before the lock too, so that rereading a post writes nothing.
+    if existing.exists():
+        return
+    with transaction.atomic():
+        if _lock([post.pk]) and not existing.exists():
+            reader.new_event(post.pk, kind, int(timezone.now().timestamp())).save()
+            _count([post.pk], kind, +1)
+    _refresh_counter(post, kind)
+
+
+def remove_event(reader: Reader, post: Post, kind: Kind) -> None:
+    with transaction.atomic():
+        if _lock([post.pk]) and reader.events().filter(post=post, kind=kind).delete()[0]:
+            _count([post.pk], kind, -1)
+    _refresh_counter(post, kind)
+
+
+def adopt_guest_events(session: SessionBase, user: User) -> None:
+    """Move what the session's guest did to their account, counting each thing once."""
+    if not (guest := session.pop(GUEST_SESSION_KEY, None)):
+        return
+    guest_events = GuestEvent.objects.filter(guest=guest)
+    for post_ids in batches(sorted(set(guest_events.values_list("post_id", flat=True)))):
+        with transaction.atomic():
+            _lock(post_ids)
+            moving = guest_events.filter(post__in=post_ids)
+            own = set(user.event_set.filter(post__in=post_ids).values_list("post_id", "kind"))
+            rows = list(moving.values_list("post_id", "kind", "time"))
+            Event.objects.bulk_create(
+                Event(user=user, post_id=post_id, kind=kind, time=time)
+                for post_id, kind, time in rows
+                if (post_id, kind) not in own
+            )
+            for kind in Kind:
+                _count([row[0] for row in rows if row[1] == kind and row[:2] in own], kind, -1)
+            moving.delete()
+
+
+def withdraw_events(user: User) -> None:
+    """Take a departing user out of every count."""
+    with transaction.atomic():
+        for kind in Kind:
+            events = user.event_set.filter(kind=kind)
+            for post_ids in batches(sorted(events.values_list("post_id", flat=True))):
+                _count(post_ids, kind, -1)
+            events.delete()
+
+
+@lru_cache(maxsize=4096)
+def _is_crawler(user_agent: str) -> bool:
+    return bool(user_agent and CrawlerDetect().isCrawler(user_agent))
+
+
+def _lock(post_ids: Iterable[int]) -> list[int]:
+    """Lock posts before touching their events; the other order deadlocks on MySQL."""
+    posts = Post.objects.select_for_update().filter(pk__in=post_ids).order_by("pk")
+    return list(posts.values_list("pk", flat=True))
+
+
+def _count(post_ids: list[int], kind: Kind, change: int) -> None:
+    posts = Post.objects.filter(pk__in=post_ids)
+    posts.update(**{COUNTER_OF[kind]: F(COUNTER_OF[kind]) + change})
+    # A second statement: databases disagree on whether SET sees earlier assignments.
+    posts.update(heat=HEAT)
+
+
+def _refresh_counter(post: Post, kind: Kind) -> None:
+    stored = Post.objects.filter(pk=post.pk).values_list(COUNTER_OF[kind], flat=True).first()
+    setattr(post, COUNTER_OF[kind], stored or 0)

@@ -1,0 +1,52 @@
+from django.conf import settings
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from blogrec.blog.models import Post
+
+
+class Kind(models.IntegerChoices):
+    VIEW = 1, _("View")
+    LIKE = 2, _("Like")
+    FAVORITE = 3, _("Favorite")
+
+
+COUNTER_OF = {Kind.VIEW: "reader_count", Kind.LIKE: "like_count", Kind.FAVORITE: "favorite_count"}
+
+
+class BaseEvent(models.Model):
+    """The first time a reader viewed, liked or favorited a post."""
+
+    post = models.ForeignKey(Post, models.CASCADE, verbose_name=_("post"))
+    kind = models.PositiveSmallIntegerField(_("kind"), choices=Kind)
+    # Unix seconds: jobs read millions of these, and integers need no parsing.
+    time = models.BigIntegerField(_("time"), null=True, blank=True)
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return f"{self.get_kind_display()}: {self.post}"
+
+
+class Event(BaseEvent):
+    # The unique constraint already indexes the user.
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, db_index=False, verbose_name=_("user")
+    )
+
+    class Meta:
+        verbose_name = _("event")
+        verbose_name_plural = _("events")
+        constraints = [models.UniqueConstraint(fields=["user", "post", "kind"], name="one_event")]
+
+
+class GuestEvent(BaseEvent):
+    guest = models.CharField(_("guest"), max_length=32)
+
+    class Meta:
+        verbose_name = _("guest event")
+        verbose_name_plural = _("guest events")
+        constraints = [
+            models.UniqueConstraint(fields=["guest", "post", "kind"], name="one_guest_event")
+        ]

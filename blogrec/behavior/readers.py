@@ -1,0 +1,39 @@
+"""Who is acting: an account, or a guest known only by their session."""
+
+import secrets
+from dataclasses import dataclass
+from typing import Any, Self, cast
+
+from django.contrib.sessions.backends.base import SessionBase
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from blogrec.accounts.models import User, Viewer
+from blogrec.behavior.models import Event, GuestEvent, Kind
+
+GUEST_SESSION_KEY = "guest"
+
+
+@dataclass(frozen=True)
+class Reader:
+    viewer: Viewer
+    session: SessionBase | None = None
+
+    @classmethod
+    def of(cls, request: HttpRequest) -> Self:
+        return cls(cast(Viewer, request.user), request.session)
+
+    def events(self) -> QuerySet[Any]:
+        if isinstance(self.viewer, User):
+            return Event.objects.filter(user=self.viewer)
+        if self.session is not None and (guest := self.session.get(GUEST_SESSION_KEY)):
+            return GuestEvent.objects.filter(guest=guest)
+        return GuestEvent.objects.none()
+
+    def new_event(self, post_id: int, kind: Kind, time: int) -> Event | GuestEvent:
+        if isinstance(self.viewer, User):
+            return Event(user=self.viewer, post_id=post_id, kind=kind, time=time)
+        if self.session is None:
+            raise ValueError("A guest needs a session to be remembered by.")
+        guest = self.session.setdefault(GUEST_SESSION_KEY, secrets.token_hex(16))
+        return GuestEvent(guest=guest, post_id=post_id, kind=kind, time=time)

@@ -1,0 +1,75 @@
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeVar
+
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from blogrec.accounts.models import User
+from blogrec.blog.models import LABEL_LENGTH, MAX_TAGS, Label, Post, Tag
+
+L = TypeVar("L", bound=Label)
+
+EDITABLE_FIELDS = ["title", "body", "category", "status"]
+_NAME_RACES = 10
+
+
+def create_post(author: User, *, tags: Sequence[str] = (), **fields: Any) -> Post:
+    """Write a post from EDITABLE_FIELDS and tag names, or raise a ValidationError."""
+    attempts_left = _NAME_RACES
+    while True:
+        try:
+            return update_post(Post(author=author), tags=tags, **fields)
+        except IntegrityError:
+            # Another post took the same slug between choosing it and storing it.
+            if not (attempts_left := attempts_left - 1):
+                raise
+
+
+def update_post(post: Post, *, tags: Sequence[str] | None = None, **changes: Any) -> Post:
+    """Change any of EDITABLE_FIELDS and the tags. The URL stays, so links keep working."""
+    was_published = post.is_published
+    for name in EDITABLE_FIELDS:
+        if name in changes:
+            setattr(post, name, changes[name])
+    if post.is_published and not was_published and post.published_at is None:
+        post.published_at = timezone.now()
+    post.clean_fields(exclude=["key", "slug", "toc"])
+    new_tags = None if tags is None else [label_named(Tag, name) for name in clean_tags(tags)]
+    with transaction.atomic():
+        post.save()
+        if new_tags is not None:
+            post.tags.set(new_tags)
+    return post
+
+
+def delete_post(post: Post) -> None:
+    with transaction.atomic():
+        # Readers lock the post before adding an event, so none can slip in mid-cascade.
+        Post.objects.select_for_update().filter(pk=post.pk).exists()
+        post.delete()
+
+
+def split_tags(text: str) -> list[str]:
+    """Tag names as people type them, with English or Chinese separators."""
+    return re.split(r"[,，;；、\n]", text)
+
+
+def clean_tags(names: Iterable[str]) -> list[str]:
+    """Trim the names, and drop the empty and the repeated."""
+    distinct: dict[str, str] = {}
+    for name in names:
+        if name := " ".join(name.split()):
+            distinct.setdefault(Label.fold(name), name)
+    if len(distinct) > MAX_TAGS:
+        raise ValidationError({"tags": _("A post can have up to %d tags.") % MAX_TAGS})
+    if any(len(name) > LABEL_LENGTH for name in distinct.values()):
+        raise ValidationError({"tags": _("A tag can have up to %d characters.") % LABEL_LENGTH})
+    return list(distinct.values())
+
+
+def label_named(model: type[L], name: str) -> L:
+    labels = model._default_manager
+    return labels.get_or_create(folded_name=Label.fold(name), defaults={"name": name})[0]

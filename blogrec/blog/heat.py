@@ -1,0 +1,19 @@
+"""Heat is a post's points, halved for every HALF_LIFE of its age.
+
+It is stored as log2(points) + publication time in half-lives. That sorts the same at
+every moment, so nothing has to be recomputed as posts grow old.
+"""
+
+from datetime import datetime, timedelta
+
+from django.db.models import F, FloatField, Value
+from django.db.models.functions import Log
+
+HALF_LIFE = timedelta(days=7)
+
+POINTS = Value(1) + F("reader_count") + 3 * F("like_count") + 5 * F("favorite_count")
+HEAT = Log(Value(2), POINTS, output_field=FloatField()) + F("freshness")
+
+
+def freshness(published_at: datetime | None) -> float:
+    return published_at.timestamp() / HALF_LIFE.total_seconds() if published_at else 0.0

@@ -1,0 +1,202 @@
+import unicodedata
+from typing import Any, Self
+
+from django.conf import settings
+from django.core.validators import MaxLengthValidator
+from django.db import models, transaction
+from django.db.models import Case, F, Q, When
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from blogrec.accounts.models import Viewer
+from blogrec.blog import heat
+from blogrec.core import markdown, slugs
+from blogrec.core.fields import KeyField
+
+KEY_LENGTH = 255
+TITLE_LENGTH = 1000
+BODY_LENGTH = 500_000
+LABEL_LENGTH = 100
+MAX_TAGS = 100
+
+
+def _free_slug(rows: models.QuerySet[Any], stem: str) -> str:
+    taken = rows.filter(slug__startswith=stem).values_list("slug", flat=True)
+    return slugs.FreeSlugs(taken).claim(stem)
+
+
+class Label(models.Model):
+    """A name that posts are filed under. Names that differ only in case or width are one."""
+
+    name = models.CharField(_("name"), max_length=LABEL_LENGTH)
+    folded_name = KeyField(max_length=KEY_LENGTH, unique=True, editable=False)
+    slug = KeyField(_("URL name"), max_length=slugs.MAX_LENGTH, unique=True, editable=False)
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return self.name
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.folded_name = self.fold(self.name)
+        self.slug = self.slug or _free_slug(type(self)._default_manager.all(), self.slug_stem())
+        super().save(*args, **kwargs)
+
+    def get_absolute_url(self) -> str:
+        return reverse(self._meta.model_name, args=[self.slug])
+
+    @staticmethod
+    def fold(name: str) -> str:
+        return " ".join(unicodedata.normalize("NFKC", name).casefold().split())[:KEY_LENGTH]
+
+    def slug_stem(self) -> str:
+        return slugs.slugify(self.name) or type(self).__name__.lower()
+
+
+class Category(Label):
+    description = models.CharField(_("description"), max_length=300, blank=True)
+
+    class Meta:
+        verbose_name = _("category")
+        verbose_name_plural = _("categories")
+        ordering = ["folded_name"]
+
+
+class Tag(Label):
+    class Meta:
+        verbose_name = _("tag")
+        verbose_name_plural = _("tags")
+        ordering = ["folded_name"]
+
+
+class PostQuerySet(models.QuerySet["Post"]):
+    def visible_to(self, viewer: Viewer, *, own_drafts: bool = False) -> Self:
+        """The one visibility rule: everything served to a reader passes through here."""
+        rule = (
+            Q(status=Post.Status.PUBLISHED)
+            & (Q(published_at__lte=timezone.now()) | Q(published_at__isnull=True))
+            & (Q(author__is_active=True) | Q(author__isnull=True))
+        )
+        if own_drafts and viewer.is_authenticated:
+            rule |= Q(author=viewer)
+        return self.filter(rule)
+
+    def newest_first(self) -> Self:
+        return self.order_by("-published_at", "-id")
+
+    def hottest_first(self) -> Self:
+        # An undated post has no age, so it counts as published this instant.
+        undated = When(published_at__isnull=True, then=F("heat") + heat.freshness(timezone.now()))
+        return self.order_by(Case(undated, default=F("heat")).desc(), "-id")
+
+    def as_cards(self) -> Self:
+        """What a list shows, in a fixed number of queries and without the long columns."""
+        related = self.select_related("author", "category").prefetch_related("tags")
+        return related.defer("body", "html", "toc")
+
+
+class Post(models.Model):
+    class Status(models.TextChoices):
+        DRAFT = "draft", _("Draft")
+        PUBLISHED = "published", _("Published")
+
+    # The name that imports and commands know the post by.
+    key = KeyField(_("key"), max_length=KEY_LENGTH, unique=True, editable=False)
+    slug = KeyField(_("URL name"), max_length=slugs.MAX_LENGTH, unique=True, editable=False)
+    author = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.CASCADE,
+        related_name="posts",
+        null=True,
+        blank=True,
+        verbose_name=_("author"),
+    )
+    category = models.ForeignKey(
+        Category,
+        models.SET_NULL,
+        related_name="posts",
+        null=True,
+        blank=True,
+        verbose_name=_("category"),
+    )
+    tags = models.ManyToManyField(Tag, related_name="posts", blank=True, verbose_name=_("tags"))
+    status = models.CharField(_("status"), max_length=12, choices=Status, default=Status.DRAFT)
+    published_at = models.DateTimeField(_("published at"), null=True, blank=True)
+    updated_at = models.DateTimeField(_("updated at"), auto_now=True, db_index=True)
+
+    # Kept by blogrec.behavior.
+    reader_count = models.IntegerField(_("readers"), default=0, editable=False)
+    like_count = models.IntegerField(_("likes"), default=0, editable=False)
+    favorite_count = models.IntegerField(_("favorites"), default=0, editable=False)
+    heat = models.FloatField(default=0, editable=False)
+    freshness = models.FloatField(default=0, editable=False)
+
+    # Of the record last imported, so that importing it again leaves later edits alone.
+    import_digest = models.CharField(max_length=32, blank=True, editable=False)
+
+    title = models.CharField(_("title"), max_length=TITLE_LENGTH)
+    excerpt = models.TextField(_("excerpt"), blank=True, editable=False)
+    reading_minutes = models.PositiveIntegerField(default=1, editable=False)
+    language = models.CharField(_("language"), max_length=10, default="en", editable=False)
+    # The long columns come last: SQLite reads a row from its start.
+    toc = models.JSONField(default=list, editable=False)
+    html = models.TextField(blank=True, editable=False)
+    body = models.TextField(_("text"), blank=True, validators=[MaxLengthValidator(BODY_LENGTH)])
+
+    objects = PostQuerySet.as_manager()
+
+    COUNTERS = ("reader_count", "like_count", "favorite_count")
+
+    # For the current reader, once blogrec.behavior.queries.mark_reactions has run.
+    liked = False
+    favorited = False
+
+    class Meta:
+        verbose_name = _("post")
+        verbose_name_plural = _("posts")
+        indexes = [
+            models.Index(fields=["status", "published_at", "id"], name="post_newest"),
+            models.Index(fields=["status", "heat", "id"], name="post_hottest"),
+        ]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.derive_fields()
+        if self._state.adding:
+            self.slug = self.slug or _free_slug(Post.objects.all(), self.slug_stem())
+            self.key = self.key or f"site:{self.slug}"
+            self.heat = self.freshness
+            super().save(*args, **kwargs)
+            return
+        # Readers may have moved the counters since this row was loaded.
+        kwargs["update_fields"] = [
+            field.name
+            for field in self._meta.concrete_fields
+            if field.name not in ("id", "heat", *self.COUNTERS)
+        ]
+        with transaction.atomic():
+            super().save(*args, **kwargs)
+            Post.objects.filter(pk=self.pk).update(heat=heat.HEAT)
+
+    def get_absolute_url(self) -> str:
+        return reverse("post", args=[self.slug])
+
+    @property
+    def is_published(self) -> bool:
+        return self.status == self.Status.PUBLISHED
+
+    def may_be_edited_by(self, viewer: Viewer) -> bool:
+        return viewer.is_authenticated and self.author_id == viewer.pk
+
+    def slug_stem(self) -> str:
+        return slugs.slugify(self.title) or "post"
+
+    def derive_fields(self) -> None:
+        rendered = markdown.render(self.body)
+        self.html, self.toc, self.excerpt = rendered.html, rendered.toc, rendered.excerpt
+        self.reading_minutes, self.language = rendered.reading_minutes, rendered.language
+        self.freshness = heat.freshness(self.published_at)

@@ -1,0 +1,40 @@
+"""Moving many rows at once, where building a model instance for each would cost the most."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import Any, TypeVar
+
+from django.db import connection, models
+
+T = TypeVar("T")
+
+# Below the 999 parameters that Django allows in one SQLite statement.
+BATCH_SIZE = 900
+
+
+def batches(items: Iterable[T], size: int = BATCH_SIZE) -> Iterator[list[T]]:
+    iterator = iter(items)
+    while batch := list(islice(iterator, size)):
+        yield batch
+
+
+def insert_rows(
+    model: type[models.Model],
+    fields: Sequence[str],
+    rows: Iterable[Sequence[Any]],
+    shared: Mapping[str, Any] | None = None,
+) -> None:
+    """Insert rows of database-ready values. Other fields take `shared` or their defaults."""
+    template = model(**(shared or {}))
+    varying = [model._meta.get_field(name) for name in fields]
+    constant = [f for f in model._meta.concrete_fields if f not in varying and not f.auto_created]
+    constants = [f.get_db_prep_save(f.pre_save(template, True), connection) for f in constant]
+    quote = connection.ops.quote_name
+    columns = [quote(field.column) for field in [*varying, *constant]]  # type: ignore[attr-defined]
+    statement = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(columns)}) VALUES "
+    placeholders = f"({', '.join(['%s'] * len(columns))})"
+    if constants:
+        rows = ((*row, *constants) for row in rows)
+    with connection.cursor() as cursor:
+        for batch in batches(rows, 50_000):
+            cursor.executemany(statement + placeholders, batch)

@@ -1,0 +1,158 @@
+"""Every setting comes from the environment; docs/settings.md lists them."""
+
+from typing import Any
+
+import django_stubs_ext
+
+from blogrec import environment as env
+
+django_stubs_ext.monkeypatch()
+
+HOME = env.home("BLOGREC_HOME")
+SECRET_KEY = env.secret_key("BLOGREC_SECRET_KEY", HOME / "secret-key")
+DEBUG = env.flag("BLOGREC_DEBUG")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.words("BLOGREC_HOSTS")]
+TRUSTED_PROXIES = env.networks("BLOGREC_TRUSTED_PROXIES")
+REDIS_URL = env.redis_url("REDIS_URL")
+
+# Jobs
+
+JOB_FOLDER = HOME / "jobs"
+JOB_RUNNER = env.choice("BLOGREC_RUNNER", "local", ["local", "hadoop"])
+JOB_TIMEOUT = env.number("BLOGREC_JOB_TIMEOUT", 3600)
+
+RECOMMEND_INTERVAL = env.number("BLOGREC_RECOMMEND_INTERVAL", 180)
+RECOMMEND_NEIGHBORS = env.number("BLOGREC_RECOMMEND_NEIGHBORS", 100, minimum=0)
+RECOMMEND_USER_CAP = env.number("BLOGREC_RECOMMEND_USER_CAP", 500, minimum=0)
+RECOMMEND_LIST_LENGTH = env.number("BLOGREC_RECOMMEND_LIST_LENGTH", 30)
+
+# Django
+
+INSTALLED_APPS = [
+    "blogrec.web",
+    "worker",
+    "recommend",
+    "blogrec.behavior",
+    "blogrec.blog",
+    "blogrec.accounts",
+    "blogrec.core",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django_filters",
+    "django_htmx",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "heroicons",
+    "rest_framework",
+    "rest_framework.authtoken",
+]
+
+MIDDLEWARE = [
+    "blogrec.core.proxies.trusted_proxy_middleware",
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+]
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.template.context_processors.i18n",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    }
+]
+
+ROOT_URLCONF = "blogrec.urls"
+WSGI_APPLICATION = "blogrec.wsgi.application"
+DATABASES = {"default": env.database("DATABASE_URL", HOME)}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+CACHES: dict[str, dict[str, Any]] = {
+    "default": {
+        "BACKEND": "django_redis.cache.RedisCache",
+        "LOCATION": REDIS_URL,
+        # The cache holds nothing the site needs, so a Redis outage is only a miss.
+        "OPTIONS": {"IGNORE_EXCEPTIONS": True, "SOCKET_CONNECT_TIMEOUT": 1, "SOCKET_TIMEOUT": 1},
+    }
+    if REDIS_URL
+    else {"BACKEND": "diskcache.DjangoCache", "LOCATION": str(HOME / "cache"), "SHARDS": 2}
+    | {"DATABASE_TIMEOUT": 1}
+}
+
+AUTH_USER_MODEL = "accounts.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = "sign-in"
+LOGIN_REDIRECT_URL = "for-you"
+LOGOUT_REDIRECT_URL = "latest"
+SESSION_COOKIE_AGE = 90 * 24 * 3600
+
+if env.flag("BLOGREC_HTTPS"):
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+    SECURE_HSTS_SECONDS = 180 * 24 * 3600
+
+LANGUAGE_CODE = env.choice("BLOGREC_LANGUAGE", "en", ["en", "zh-hans"])
+LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
+LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
+TIME_ZONE = env.time_zone("BLOGREC_TIME_ZONE")
+USE_TZ = True
+
+# Static files are served from the installed packages, so there is no collectstatic step.
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True
+WHITENOISE_MAX_AGE = 3600
+
+# A percent-encoded Chinese character takes nine bytes of a form.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 5 * 2**20
+
+# Per signed-in user, or per address for guests. Pages and API share each allowance.
+RATE_LIMITS = {
+    "api": "1200/m",
+    "sign-in": "20/m",
+    "register": "30/h",
+    "react": "600/m",
+    "write": "120/m",
+}
+RATELIMIT_ENABLE = env.flag("BLOGREC_RATE_LIMITS", default=True)
+RATELIMIT_FAIL_OPEN = True
+PAGE_SIZE = 20
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "rest_framework.authentication.TokenAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticatedOrReadOnly"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+}
