@@ -1,5 +1,6 @@
 """Every setting comes from the environment; docs/settings.md lists them."""
 
+from pathlib import Path
 from typing import Any
 
 import django_stubs_ext
@@ -8,6 +9,7 @@ from blogrec import environment as env
 
 django_stubs_ext.monkeypatch()
 
+CODE_ROOT = Path(__file__).parent.parent
 HOME = env.home("BLOGREC_HOME")
 SECRET_KEY = env.secret_key("BLOGREC_SECRET_KEY", HOME / "secret-key")
 DEBUG = env.flag("BLOGREC_DEBUG")
@@ -17,6 +19,7 @@ REDIS_URL = env.redis_url("REDIS_URL")
 
 # Jobs
 
+BROKER_FILE = HOME / "broker.sqlite3"
 JOB_FOLDER = HOME / "jobs"
 JOB_RUNNER = env.choice("BLOGREC_RUNNER", "local", ["local", "hadoop"])
 JOB_TIMEOUT = env.number("BLOGREC_JOB_TIMEOUT", 3600)
@@ -141,11 +144,32 @@ PAGE_SIZE = 20
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
         "rest_framework.authentication.TokenAuthentication",
-        "rest_framework.authentication.SessionAuthentication",
+        "blogrec.web.api.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticatedOrReadOnly"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_PARSER_CLASSES": [
+        "blogrec.web.api.parsers.StrictJSONParser",
+        "rest_framework.parsers.FormParser",
+        "rest_framework.parsers.MultiPartParser",
+    ],
+    "DEFAULT_PAGINATION_CLASS": "blogrec.web.api.pagination.Pagination",
+    "DEFAULT_SCHEMA_CLASS": "blogrec.web.api.schema.AutoSchema",
+    "EXCEPTION_HANDLER": "blogrec.web.api.errors.exception_handler",
+}
+
+SPECTACULAR_SETTINGS = {
+    "TITLE": "blogrec API",
+    "DESCRIPTION": "Posts, reactions, recommendations, accounts and jobs.",
+    "VERSION": "1",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SERVE_AUTHENTICATION": [],
+    "COMPONENT_SPLIT_REQUEST": True,
+    "PARSER_WHITELIST": ["rest_framework.parsers.JSONParser"],
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
 }
 
 LOGGING = {

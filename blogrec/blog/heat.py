@@ -10,6 +10,8 @@ from django.db.models import F, FloatField, Value
 from django.db.models.functions import Log
 
 HALF_LIFE = timedelta(days=7)
+# With no time added, heat is the logarithm of a 64-bit count.
+MAX_UNDATED = 64
 
 POINTS = Value(1) + F("reader_count") + 3 * F("like_count") + 5 * F("favorite_count")
 HEAT = Log(Value(2), POINTS, output_field=FloatField()) + F("freshness")

@@ -1,6 +1,8 @@
 from django.db.models import Count, QuerySet
+from django.utils import timezone
 
 from blogrec.accounts.models import Viewer
+from blogrec.blog import heat
 from blogrec.blog.models import Category, Post, Tag
 
 
@@ -14,3 +16,13 @@ def tags_in_use(viewer: Viewer) -> QuerySet[Tag]:
     """Most used first. A tag that only drafts carry is as private as they are."""
     in_use = Tag.objects.filter(posts__in=Post.objects.visible_to(viewer))
     return in_use.annotate(post_count=Count("posts")).order_by("-post_count", "folded_name")
+
+
+def hottest_ids(posts: QuerySet[Post], limit: int) -> list[int]:
+    """The start of `hottest_first`, from two short walks of the index instead of a full sort."""
+    by_heat = posts.order_by("-heat", "-id").values_list("heat", "id")
+    dated = by_heat.filter(published_at__isnull=False)[:limit]
+    undated = by_heat.filter(published_at__isnull=True, heat__lt=heat.MAX_UNDATED)[:limit]
+    now = heat.freshness(timezone.now())
+    merged = [*dated, *((value + now, post_id) for value, post_id in undated)]
+    return [post_id for _, post_id in sorted(merged, reverse=True)[:limit]]

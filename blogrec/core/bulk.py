@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, TypeVar
 
-from django.db import connection, models
+from django.db import connection, models, transaction
 
 T = TypeVar("T")
 
 # Below the 999 parameters that Django allows in one SQLite statement.
 BATCH_SIZE = 900
+_ROWS_PER_TRANSACTION = 5000
 
 
 def batches(items: Iterable[T], size: int = BATCH_SIZE) -> Iterator[list[T]]:
@@ -38,3 +39,34 @@ def insert_rows(
     with connection.cursor() as cursor:
         for batch in batches(rows, 50_000):
             cursor.executemany(statement + placeholders, batch)
+
+
+def insert_in_short_transactions(
+    model: type[models.Model],
+    fields: Sequence[str],
+    rows: Iterable[Sequence[Any]],
+    shared: Mapping[str, Any] | None = None,
+) -> int:
+    """Like `insert_rows`, but other writers get their turn between batches."""
+    count = 0
+    # Each batch is built before its transaction starts, which is the others' turn.
+    for batch in batches(rows, _ROWS_PER_TRANSACTION):
+        with transaction.atomic():
+            insert_rows(model, fields, batch, shared)
+        count += len(batch)
+    return count
+
+
+def delete_in_batches(rows: models.QuerySet[Any]) -> None:
+    """Delete rows that were inserted together, a short range of ids at a time."""
+    ids = rows.aggregate(first=models.Min("pk"), last=models.Max("pk"))
+    if ids["first"] is not None:
+        for start in range(ids["first"], ids["last"] + 1, _ROWS_PER_TRANSACTION):
+            rows.filter(pk__gte=start, pk__lt=start + _ROWS_PER_TRANSACTION).delete()
+
+
+def fetch_rows(rows: models.QuerySet[Any, Any]) -> Sequence[tuple[Any, ...]]:
+    """A `values_list` query's rows as the driver returns them, without Django's conversions."""
+    with connection.cursor() as cursor:
+        cursor.execute(*rows.query.sql_with_params())
+        return cursor.fetchall()

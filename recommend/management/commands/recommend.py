@@ -1,0 +1,41 @@
+from collections.abc import Iterator
+from typing import Any
+
+from django.core.management.base import CommandError, CommandParser
+
+from blogrec.accounts.models import User
+from blogrec.behavior.readers import Reader
+from blogrec.blog.models import Post
+from blogrec.core.commands import Command as BaseCommand
+from blogrec.core.commands import positive
+from blogrec.core.progress import progress
+from blogrec.core.queries import live_run
+from recommend.item_cf import ItemCF
+from recommend.serving import rank
+
+
+class Command(BaseCommand):
+    help = "Print CSV user,post,score, best first, as the For you page ranks it."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        who = parser.add_mutually_exclusive_group(required=True)
+        who.add_argument("--all", action="store_true", help="every active user")
+        who.add_argument("--user", help="a user name")
+        parser.add_argument("--top", type=positive, default=10)
+
+    def handle(self, *, user: str | None, top: int, **_: Any) -> None:
+        users = User.objects.filter(is_active=True).order_by("pk")
+        if user is not None and not (users := users.filter(username=user)):
+            raise CommandError(f"There is no active user {user!r}.")
+        if not (run := live_run("recommend")):
+            self.note("`run_job recommend` has not run yet, so this is the hot list.")
+        scorer = ItemCF(run)
+        keys = dict(Post.objects.values_list("pk", "key"))
+
+        def rows() -> Iterator[tuple[str, str, float]]:
+            for one in progress(users.iterator(), "Ranking", total=users.count(), unit="user"):
+                for post, score in rank(Reader(one), top, scorer):
+                    if post in keys:
+                        yield one.username, keys[post], float(f"{score:.6g}")
+
+        self.write_csv(["user", "post", "score"], rows())

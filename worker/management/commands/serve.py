@@ -1,0 +1,106 @@
+import io
+import os
+import socket
+import sys
+from typing import Any
+
+from django.conf import settings
+from django.core.management import call_command
+from django.core.management.base import CommandError, CommandParser
+
+from blogrec.core.commands import Command as BaseCommand
+from blogrec.core.commands import positive
+from worker.celery import JOBS_QUEUE, LIVE_QUEUE, app
+from worker.supervisor import CouldNotStart, supervise
+
+_EVERY_ADDRESS = ("0.0.0.0", "[::]")
+
+
+class Command(BaseCommand):
+    help = "Migrate, then run the web server, the workers and beat until Ctrl-C or SIGTERM."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--demo", action="store_true", help="add generated demo content")
+        parser.add_argument("--bind", default="127.0.0.1:8000", metavar="HOST:PORT")
+        parser.add_argument("--web-workers", type=positive, default=min(os.cpu_count() or 1, 4))
+
+    def handle(self, *, demo: bool, bind: str, web_workers: int, **_: Any) -> None:
+        host, port = _free_address(bind)
+        self.note(f"Preparing the site in {settings.HOME}")
+        call_command("migrate", verbosity=0, skip_checks=True)
+        logins = io.StringIO()
+        if demo:
+            call_command("load_demo", stdout=logins)
+        if not settings.REDIS_URL:
+            _prepare_embedded_broker()
+        os.environ["BLOGREC_HOME"] = str(settings.HOME)
+        if host in _EVERY_ADDRESS:
+            self.note("Other machines are answered only under the names in BLOGREC_HOSTS.")
+        else:
+            os.environ["BLOGREC_HOSTS"] = ",".join([*settings.ALLOWED_HOSTS, host])
+        shown_host = "localhost" if host in _EVERY_ADDRESS else host
+        announced = False
+
+        def announce_once_listening() -> None:
+            nonlocal announced
+            if not announced and _is_listening(shown_host, port):
+                announced = True
+                self.stdout.write(f"\nblogrec is running at http://{shown_host}:{port}/\n")
+                self.stdout.write(logins.getvalue() or _FIRST_STEPS)
+                self.stdout.flush()
+
+        try:
+            supervise(_processes(f"{host}:{port}", web_workers), announce_once_listening)
+        except CouldNotStart as error:
+            raise CommandError(error) from error
+
+
+_FIRST_STEPS = "Make a staff account with `blogrec createsuperuser`. Ctrl-C stops the site."
+
+
+def _processes(bind: str, web_workers: int) -> dict[str, list[str]]:
+    # -P keeps a folder named `search` or `worker` in the current directory from being imported.
+    python = [sys.executable, "-P", "-m"]
+    project = os.pathsep.join(filter(None, [str(settings.CODE_ROOT), os.getenv("PYTHONPATH")]))
+    os.environ["PYTHONPATH"] = project
+    celery = [*python, "celery", "--quiet", "--app=worker"]
+    worker = [*celery, "worker", "--without-gossip", "--without-mingle", "--without-heartbeat"]
+    return {
+        "web server": [
+            *(*python, "gunicorn", "blogrec.wsgi", f"--bind={bind}", f"--workers={web_workers}"),
+            *("--threads=4", "--log-level=warning", "--graceful-timeout=3"),
+            *("--forwarded-allow-ips=", "--no-control-socket"),
+        ],
+        # A fresh process for each run gives its memory back afterwards.
+        "job worker": [*worker, "-Q", JOBS_QUEUE, "--concurrency=2", "--max-tasks-per-child=1"],
+        "live worker": [*worker, "-Q", LIVE_QUEUE, "--pool=solo"],
+        "scheduler": [*celery, "beat"],
+    }
+
+
+def _prepare_embedded_broker() -> None:
+    """Create its tables here, or the processes would race to."""
+    with app.connection_for_write() as broker:
+        for queue in (JOBS_QUEUE, LIVE_QUEUE):
+            broker.default_channel.queue_declare(queue)
+
+
+def _free_address(bind: str) -> tuple[str, int]:
+    host, _, port = bind.rpartition(":")
+    host = host or "127.0.0.1"
+    if not port.isdecimal() or int(port) > 65535:
+        raise CommandError(f"--bind takes HOST:PORT, such as 127.0.0.1:8000, not {bind!r}.")
+    family = socket.AF_INET6 if host.startswith("[") else socket.AF_INET
+    try:
+        with socket.create_server((host.strip("[]"), int(port)), family=family) as probe:
+            return host, probe.getsockname()[1]
+    except OSError as error:
+        raise CommandError(f"Can't listen on {bind}: {error.strerror}. Try --bind.") from error
+
+
+def _is_listening(host: str, port: int) -> bool:
+    try:
+        socket.create_connection((host.strip("[]"), port), timeout=1).close()
+    except OSError:
+        return False
+    return True

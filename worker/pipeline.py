@@ -1,0 +1,120 @@
+"""The one pipeline: export, run, load, switch. It knows nothing of what a job computes."""
+
+import hashlib
+import shutil
+import time
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.conf import settings
+from django.db import connection
+
+from blogrec.core.models import JobState, Run
+from blogrec.core.progress import progress
+from blogrec.core.queries import live_run
+from blogrec.core.registry import Job, Plan, Workspace
+from worker import lease
+from worker.stages import run_stage
+
+RUNS_KEPT = 500
+
+
+def run_job(job: Job, *, algorithm: str | None = None, force: bool = False) -> Run | None:
+    """Make one whole run and return its record, or None if another is under way."""
+    if not (run := lease.acquire(job.name)):
+        return None
+    workspace = Workspace.of(job.name, run.pk)
+    try:
+        with lease.renewing(run):
+            _take_steps(job, run, workspace, algorithm, force)
+    except BaseException as error:
+        # First, since a full disk may be what failed and would also refuse the record.
+        shutil.rmtree(workspace.root, ignore_errors=True)
+        _record_failure(run, error)
+        if not isinstance(error, Exception):
+            raise
+    return run
+
+
+def _take_steps(
+    job: Job, run: Run, workspace: Workspace, algorithm: str | None, force: bool
+) -> None:
+    with _step(run, Run.Step.EXPORT):
+        _discard_unused(job, run)
+        workspace.input.mkdir(parents=True)
+        plan = job.export(run, workspace, algorithm)
+        run.records_in, run.details = plan.records, plan.details
+        run.input_digest = _digest(plan, workspace)
+
+    unchanged = JobState.objects.filter(
+        name=job.name, live_run__input_digest=run.input_digest, problem=""
+    )
+    if not force and unchanged.exists():
+        shutil.rmtree(workspace.root)
+        run.state = Run.State.SKIPPED
+        lease.release(run)
+        return
+
+    with _step(run, Run.Step.RUN):
+        deadline = time.monotonic() + settings.JOB_TIMEOUT
+        for stage in progress(plan.stages, "Running", unit="stage"):
+            run_stage(run, stage, workspace, deadline)
+    with _step(run, Run.Step.LOAD):
+        run.records_out = job.load(run, workspace)
+    with _step(run, Run.Step.SWITCH):
+        for folder in (workspace.input, workspace.scratch):
+            shutil.rmtree(folder, ignore_errors=True)
+    run.state = Run.State.SUCCEEDED
+    lease.release(run)
+
+
+@contextmanager
+def _step(run: Run, step: Run.Step) -> Iterator[None]:
+    if not lease.is_held(run):
+        raise lease.LeaseLost("Another run took over while this one was stalled.")
+    run.step = step
+    run.save()
+    started = time.monotonic()
+    try:
+        yield
+    finally:
+        run.step_seconds[step.value] = round(time.monotonic() - started, 3)
+
+
+def _record_failure(run: Run, error: BaseException) -> None:
+    if not connection.in_atomic_block:
+        connection.close_if_unusable_or_obsolete()
+    # The switch may have committed with only its reply lost.
+    if JobState.objects.filter(live_run=run).exists():
+        return
+    run.state = Run.State.FAILED
+    run.error = f"The {run.step} step failed: {str(error) or type(error).__name__}"
+    run.log += "".join(traceback.format_exception(error))
+    lease.release(run)
+
+
+def _discard_unused(job: Job, run: Run) -> None:
+    """Done as the next run starts, so a request that began before a switch still finds its rows."""
+    live = live_run(job.name)
+    keep = {run.pk} | (job.runs_in_use(live) if live else set())
+    job.discard(keep)
+    for folder in (settings.JOB_FOLDER / job.name).glob("[0-9]*"):
+        if folder.name.isdigit() and int(folder.name) not in keep:
+            shutil.rmtree(folder, ignore_errors=True)
+    # A restored database can hand out an id whose folder is still there.
+    shutil.rmtree(Workspace.of(job.name, run.pk).root, ignore_errors=True)
+    old = Run.objects.filter(job=job.name).values_list("pk", flat=True)[RUNS_KEPT:]
+    Run.objects.filter(pk__in=set(old) - keep).delete()
+
+
+def _digest(plan: Plan, workspace: Workspace) -> str:
+    """Of all that decides the results: the input, the plan, the runner and the jobs' code."""
+    described = repr((plan, settings.JOB_RUNNER)).replace(str(workspace.root), "")
+    digest = hashlib.sha256(described.encode())
+    code = (settings.CODE_ROOT / "hadoop").rglob("*.py")
+    for path in [*sorted(code), *sorted(workspace.input.rglob("*"))]:
+        if path.is_file():
+            with path.open("rb") as file:
+                digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()

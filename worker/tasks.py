@@ -1,0 +1,59 @@
+import logging
+import sqlite3
+from contextlib import closing
+from typing import Any
+
+from celery.signals import beat_init
+from django.conf import settings
+from django.core.management import call_command
+
+from blogrec.core.actions import request_run
+from blogrec.core.models import JobState, Run
+from blogrec.core.queries import job_states
+from blogrec.core.registry import JOBS
+from worker import lease, pipeline
+from worker.celery import TICK_SECONDS, app
+
+logger = logging.getLogger(__name__)
+
+
+@app.task
+def run_job(name: str, only_if_wanted: bool = False) -> None:
+    if only_if_wanted and not _wants_run(job_states().get(name=name)):
+        return
+    run = pipeline.run_job(JOBS[name])
+    if run and run.state == Run.State.FAILED:
+        logger.error("%s: %s", run, run.error)
+
+
+@app.task
+def tick() -> None:
+    """The 5-second task: start the runs that are waiting, and keep each job's results current."""
+    for state in job_states():
+        if _wants_run(state):
+            run_job.apply_async([state.name, True], expires=TICK_SECONDS * 2)
+    for job in JOBS.values():
+        try:
+            job.refresh()
+        except Exception:
+            logger.exception("Could not refresh %s", job.name)
+
+
+@app.task
+def tidy() -> None:
+    call_command("clearsessions")
+    if not settings.REDIS_URL:
+        # The embedded broker only marks a message as delivered.
+        with closing(sqlite3.connect(settings.BROKER_FILE, timeout=30)) as broker, broker:
+            broker.execute("DELETE FROM kombu_message WHERE NOT visible")
+
+
+@beat_init.connect
+def request_first_runs(**_: Any) -> None:
+    """Beat itself would wait a whole interval before the first run."""
+    for name in JOBS:
+        request_run(name)
+
+
+def _wants_run(state: JobState) -> bool:
+    return lease.is_abandoned(state) or (state.requested and not state.lease_holder_id)
