@@ -1,0 +1,1 @@
+"""A real one-node Hadoop cluster for trials and tests. See `python -m deploy.hadoop --help`."""

@@ -1,0 +1,168 @@
+"""Starts and stops the daemons of a one-node cluster whose whole state is one folder."""
+
+import json
+import os
+import socket
+import subprocess
+from collections.abc import Iterable
+from dataclasses import asdict
+from pathlib import Path
+
+from . import processes, readiness, settings
+from .distribution import Distribution, find_or_install, require_plain_path
+from .host import SetupError, cache_dir, exclusive_lock, run_logged, wait_until
+from .settings import Ports
+
+# Each daemon, and the program that runs it. A job client that is slow to ask for the final
+# status and counters is sent to the history server, and would fail without one.
+DAEMONS = {
+    "namenode": "hdfs",
+    "datanode": "hdfs",
+    "resourcemanager": "yarn",
+    "nodemanager": "yarn",
+    "historyserver": "mapred",
+}
+START_SECONDS = 180
+MANIFEST = "cluster.json"
+
+
+class Cluster:
+    def __init__(self, directory: Path) -> None:
+        self.directory = directory.resolve()
+        self.conf_dir = self.directory / "conf"
+        self._children: dict[str, subprocess.Popen[bytes]] = {}
+
+    @classmethod
+    def current(cls) -> "Cluster":
+        """The cluster that HADOOP_CONF_DIR belongs to, or else the default one."""
+        conf_dir = os.environ.get("HADOOP_CONF_DIR")
+        if conf_dir and (Path(conf_dir).parent / MANIFEST).exists():
+            return cls(Path(conf_dir).parent)
+        return cls(cache_dir() / "cluster")
+
+    @property
+    def ports(self) -> Ports:
+        return self._read_manifest()[1]
+
+    def environment(self) -> dict[str, str]:
+        distribution, _ = self._read_manifest()
+        return {"HADOOP_HOME": str(distribution.home), "HADOOP_CONF_DIR": str(self.conf_dir)}
+
+    def log(self, daemon: str) -> Path:
+        return self.directory / "logs" / f"{daemon}.log"
+
+    def pid(self, daemon: str) -> int | None:
+        try:
+            pid = int(self._pid_file(daemon).read_text())
+        except (FileNotFoundError, ValueError):
+            return None
+        # After a reboot the number may belong to some other process.
+        return pid if processes.working_dir(pid) == self._pid_file(daemon).parent else None
+
+    def running(self) -> set[str]:
+        return {daemon for daemon in DAEMONS if self.pid(daemon)}
+
+    def up(self) -> None:
+        """Start whatever is not running, and return once the cluster can take a job."""
+        require_plain_path(self.directory)
+        _require_usable_host()
+        with exclusive_lock(self.directory / "up.lock"):
+            already_running = self.running()
+            if not already_running:
+                self._configure()
+            try:
+                self.start("namenode", "datanode", "resourcemanager", "nodemanager")
+                self.start("historyserver")  # It needs a writable HDFS.
+            except BaseException:
+                self.stop(*(DAEMONS.keys() - already_running))
+                raise
+
+    def down(self) -> None:
+        """Stop everything. HDFS keeps its files for the next `up`."""
+        self.stop(*reversed(DAEMONS))
+
+    def start(self, *daemons: str) -> None:
+        for daemon in daemons:
+            if not self.pid(daemon):
+                self._launch(daemon)
+        if not wait_until(lambda: not self._not_ready(daemons), START_SECONDS):
+            late = (self._not_ready(daemons) or daemons)[-1]
+            raise SetupError(f"{late} was not ready in {START_SECONDS} s: see {self.log(late)}")
+
+    def stop(self, *daemons: str) -> None:
+        """Kill the daemons as a crash would: HDFS is journalled, and a clean stop is slow."""
+        for daemon in daemons:
+            if pid := self.pid(daemon):
+                processes.kill(pid)
+            if child := self._children.pop(daemon, None):
+                child.kill()
+                child.wait()
+            self._pid_file(daemon).unlink(missing_ok=True)
+        if "nodemanager" in daemons:
+            while containers := processes.containers_under(self.directory / "containers"):
+                for pid in containers:
+                    processes.kill(pid)
+
+    def _configure(self) -> None:
+        distribution, ports = find_or_install(), Ports.pick_free()
+        for folder in ("logs", "tmp"):
+            (self.directory / folder).mkdir(exist_ok=True)
+        settings.write(self.conf_dir, self.directory, distribution, ports)
+        manifest = {
+            "hadoop_home": str(distribution.home),
+            "java_home": str(distribution.java_home),
+            "ports": asdict(ports),
+        }
+        (self.directory / MANIFEST).write_text(json.dumps(manifest, indent=2))
+        if not (self.directory / "data/dfs/name/current/VERSION").exists():
+            run_logged(
+                "formatting HDFS",
+                [distribution.program("hdfs"), "namenode", "-format", "-nonInteractive"],
+                self.log("format"),
+                env={**os.environ, **self.environment()},
+            )
+
+    def _launch(self, daemon: str) -> None:
+        distribution, _ = self._read_manifest()
+        pid_file = self._pid_file(daemon)
+        pid_file.parent.mkdir(parents=True, exist_ok=True)
+        with self.log(daemon).open("ab") as log:
+            self._children[daemon] = subprocess.Popen(
+                [distribution.program(DAEMONS[daemon]), daemon],
+                cwd=pid_file.parent,
+                env={**os.environ, **self.environment()},
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+            )
+        pid_file.write_text(str(self._children[daemon].pid))
+
+    def _not_ready(self, daemons: Iterable[str]) -> list[str]:
+        running, ports = self.running(), self.ports
+        for daemon in daemons:
+            if daemon not in running:
+                raise SetupError(f"{daemon} died: see {self.log(daemon)}")
+        return [daemon for daemon in daemons if not readiness.is_ready(daemon, ports, running)]
+
+    def _pid_file(self, daemon: str) -> Path:
+        return self.directory / "run" / daemon / "pid"
+
+    def _read_manifest(self) -> tuple[Distribution, Ports]:
+        try:
+            manifest = json.loads((self.directory / MANIFEST).read_text())
+        except FileNotFoundError:
+            raise SetupError(f"no cluster in {self.directory}: run `up` first") from None
+        distribution = Distribution(Path(manifest["hadoop_home"]), Path(manifest["java_home"]))
+        return distribution, Ports(**manifest["ports"])
+
+
+def _require_usable_host() -> None:
+    if not processes.PROC.is_dir():
+        raise SetupError("the one-node cluster runs on Linux only")
+    # Tasks reach their application master by this name, whatever the settings say.
+    name = socket.gethostname()
+    try:
+        socket.gethostbyname(name)
+    except OSError:
+        raise SetupError(f"the host name {name} does not resolve: add it to /etc/hosts") from None

@@ -1,0 +1,37 @@
+"""Moves this program into a private network, since some of Hadoop's ports bind every interface."""
+
+import fcntl
+import os
+import shutil
+import socket
+import struct
+import subprocess
+import sys
+from pathlib import Path
+
+from deploy.hadoop.host import SetupError
+
+# Holds the id of the namespace that was left, so a stray value can't rename the real host.
+OUTER_NAMESPACE = "DEPLOY_TESTING_OUTER_NAMESPACE"
+SIOCSIFFLAGS = 0x8914
+IFF_UP = 0x1
+
+
+def enter() -> None:
+    """Run this program again under `unshare`. Returns only in that second run."""
+    current = str(Path("/proc/self/ns/uts").readlink())
+    outer = os.environ.pop(OUTER_NAMESPACE, "")
+    if outer.startswith("uts:[") and outer != current:
+        socket.sethostname("localhost")
+        with socket.socket() as control:
+            fcntl.ioctl(control, SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", IFF_UP))
+        return
+
+    if shutil.which("unshare") is None:
+        raise SetupError("no unshare on PATH: install util-linux")
+    unshare = ["unshare", "-n", "-u", *([] if os.geteuid() == 0 else ["-r"])]
+    trial = subprocess.run([*unshare, "true"], capture_output=True, text=True, check=False)
+    if trial.returncode != 0:
+        raise SetupError(f"cannot make a network namespace: {trial.stderr.strip()}")
+    command = [*unshare, sys.executable, *sys.orig_argv[1:]]
+    os.execvpe("unshare", command, {**os.environ, OUTER_NAMESPACE: current})
