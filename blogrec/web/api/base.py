@@ -1,0 +1,51 @@
+"""What every API view checks before it runs: the body's size and charset, and rate limits."""
+
+import codecs
+from typing import Any, cast
+
+from django.conf import settings
+from rest_framework.exceptions import Throttled, UnsupportedMediaType
+from rest_framework.generics import GenericAPIView
+from rest_framework.permissions import SAFE_METHODS
+from rest_framework.request import Request
+
+from blogrec.accounts.models import User
+from blogrec.behavior.readers import Reader
+from blogrec.core.rates import seconds_to_wait
+from blogrec.web.api.authentication import reader_of
+from blogrec.web.api.errors import RequestTooLarge
+
+# Django decodes forms and query strings with any codec a client names, even ones that fail.
+_CHARSETS = {"utf-8", "ascii", "iso8859-1"}
+
+
+class ApiView(GenericAPIView[Any]):
+    # The entry of settings.RATE_LIMITS that this view's writes count against, beside "api".
+    write_scope = "write"
+
+    @property
+    def reader(self) -> Reader:
+        return reader_of(self.request)
+
+    @property
+    def account(self) -> User:
+        """The caller, in views whose permissions let no guest through."""
+        return cast(User, self.request.user)
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        if codecs.lookup(request.encoding or "utf-8").name not in _CHARSETS:
+            raise UnsupportedMediaType(request.content_type)
+        length = request.headers.get("Content-Length", "")
+        if length.isdecimal() and float(length) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+            raise RequestTooLarge
+        super().initial(request, *args, **kwargs)
+
+    def check_throttles(self, request: Request) -> None:
+        for scope in ["api"] if request.method in SAFE_METHODS else ["api", self.write_scope]:
+            if wait := seconds_to_wait(request, scope):
+                raise Throttled(wait)
+
+    def valid_input(self, *, partial: bool = False) -> dict[str, Any]:
+        serializer = self.get_serializer(data=self.request.data, partial=partial)
+        serializer.is_valid(raise_exception=True)
+        return serializer.validated_data

@@ -1,0 +1,30 @@
+import django_filters
+
+from blogrec.blog.models import Category, Label, Post, PostQuerySet, Tag
+
+_LABEL_MODELS: dict[str, type[Category | Tag]] = {"category": Category, "tags": Tag}
+
+
+class PostFilter(django_filters.FilterSet):
+    category = django_filters.CharFilter(method="filed_under", help_text="Slug or name.")
+    tag = django_filters.CharFilter("tags", method="filed_under", help_text="Slug or name.")
+    author = django_filters.CharFilter("author__username", strip=False, help_text="Username.")
+    key = django_filters.CharFilter(strip=False, help_text="The name that imports know it by.")
+    ordering = django_filters.ChoiceFilter(
+        method="ordered", choices=[("latest", "Newest first"), ("hot", "Hottest first")]
+    )
+
+    def filed_under(self, posts: PostQuerySet, field: str, text: str) -> PostQuerySet:
+        labels = _LABEL_MODELS[field].objects
+        label = (
+            labels.filter(slug=text).first() or labels.filter(folded_name=Label.fold(text)).first()
+        )
+        return posts.filter(**{field: label}) if label else posts.none()
+
+    def ordered(self, posts: PostQuerySet, _field: str, order: str) -> PostQuerySet:
+        return posts.hottest_first() if order == "hot" else posts.newest_first()
+
+
+class OwnPostFilter(PostFilter):
+    author = None
+    status = django_filters.ChoiceFilter(choices=Post.Status.choices)

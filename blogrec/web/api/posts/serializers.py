@@ -1,0 +1,91 @@
+from typing import Any
+
+from rest_framework import serializers
+
+from blogrec.blog import actions
+from blogrec.blog.models import (
+    BODY_LENGTH,
+    LABEL_LENGTH,
+    MAX_TAGS,
+    TITLE_LENGTH,
+    Category,
+    Label,
+    Post,
+    Tag,
+)
+from blogrec.core.markdown import Heading
+from blogrec.web.api.fields import PageUrlField
+from blogrec.web.api.users import AuthorSerializer
+
+
+class PostSerializer(serializers.ModelSerializer[Post]):
+    """A post as lists show it."""
+
+    url = PageUrlField()
+    author = AuthorSerializer(read_only=True, allow_null=True)
+    category = serializers.SlugRelatedField[Category]("name", read_only=True, allow_null=True)
+    tags = serializers.SlugRelatedField[Tag]("name", many=True, read_only=True)
+    liked = serializers.BooleanField(read_only=True)
+    favorited = serializers.BooleanField(read_only=True)
+
+    class Meta:
+        model = Post
+        fields = [
+            *["id", "key", "slug", "url", "title", "excerpt", "author", "category", "tags"],
+            *["status", "published_at", "updated_at", "language", "reading_minutes"],
+            *["reader_count", "like_count", "favorite_count", "liked", "favorited"],
+        ]
+        read_only_fields = fields
+
+
+class PostDetailSerializer(PostSerializer):
+    """A post with its Markdown, sanitized HTML and table of contents."""
+
+    toc = serializers.SerializerMethodField()
+
+    class Meta(PostSerializer.Meta):
+        fields = [*PostSerializer.Meta.fields, "body", "html", "toc"]
+        read_only_fields = fields
+
+    def get_toc(self, post: Post) -> list[Heading]:
+        return post.toc
+
+
+class PostInputSerializer(serializers.Serializer[Post]):
+    title = serializers.CharField(max_length=TITLE_LENGTH)
+    body = serializers.CharField(
+        max_length=BODY_LENGTH,
+        required=False,
+        allow_blank=True,
+        trim_whitespace=False,
+        help_text="Markdown.",
+    )
+    category = serializers.CharField(
+        max_length=LABEL_LENGTH,
+        required=False,
+        allow_blank=True,
+        allow_null=True,
+        help_text="Name or slug. A new name starts a category.",
+    )
+    tags = serializers.ListField(
+        child=serializers.CharField(max_length=LABEL_LENGTH, allow_blank=True),
+        max_length=MAX_TAGS,
+        required=False,
+    )
+    status = serializers.ChoiceField(
+        Post.Status.choices, required=False, help_text="A new post is published unless it says."
+    )
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        # Last, once every field has passed, so that a refused post leaves no category behind.
+        if "category" in attrs:
+            attrs["category"] = _category(attrs["category"]) if attrs["category"] else None
+        return attrs
+
+
+def _category(text: str) -> Category:
+    return (
+        Category.objects.filter(folded_name=Label.fold(text)).first()
+        or Category.objects.filter(slug=text).first()
+        or actions.label_named(Category, " ".join(text.split()))
+    )

@@ -1,0 +1,96 @@
+from typing import Any
+
+from django_filters.rest_framework import DjangoFilterBackend
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework import mixins, permissions, status
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.serializers import BaseSerializer
+from rest_framework.views import APIView
+from rest_framework.viewsets import ViewSetMixin
+
+from blogrec.behavior.actions import record_read
+from blogrec.behavior.queries import mark_reactions
+from blogrec.behavior.readers import Reader
+from blogrec.blog import actions
+from blogrec.blog.models import Post, PostQuerySet
+from blogrec.web.api.base import ApiView
+from blogrec.web.api.posts.filters import PostFilter
+from blogrec.web.api.posts.serializers import (
+    PostDetailSerializer,
+    PostInputSerializer,
+    PostSerializer,
+)
+
+
+class IsAuthorOrReadOnly(permissions.IsAuthenticatedOrReadOnly):
+    def has_object_permission(self, request: Request, view: APIView, post: Post) -> bool:
+        viewer = Reader.of(request).viewer
+        return request.method in permissions.SAFE_METHODS or post.may_be_edited_by(viewer)
+
+
+class PostListView(mixins.ListModelMixin, ApiView):
+    """Pages of posts, each marked with the caller's like and favorite."""
+
+    queryset = Post.objects.none()
+    serializer_class = PostSerializer
+    filter_backends = [DjangoFilterBackend]
+
+    def paginate_queryset(self, queryset: Any) -> list[Post]:
+        posts = list(super().paginate_queryset(queryset.as_cards()) or [])
+        mark_reactions(self.reader, posts)
+        return posts
+
+
+@extend_schema_view(list=extend_schema(description="Public posts, newest first by default."))
+class PostViewSet(ViewSetMixin, PostListView):
+    permission_classes = [IsAuthorOrReadOnly]
+    filterset_class = PostFilter
+    lookup_field = "id"
+    lookup_value_converter = "int"
+
+    def get_queryset(self) -> PostQuerySet:
+        if self.detail:
+            posts = Post.objects.visible_to(self.reader.viewer, own_drafts=True)
+            return posts.select_related("author", "category")
+        return Post.objects.visible_to(self.reader.viewer).newest_first()
+
+    def get_serializer_class(self) -> type[BaseSerializer[Post]]:
+        return PostSerializer if self.action == "list" else PostInputSerializer
+
+    @extend_schema(responses=PostDetailSerializer)
+    def retrieve(self, request: Request, id: int) -> Response:
+        """A public post or your own draft. Counts as a read, once per reader."""
+        post = self.get_object()
+        if request.method == "GET":
+            record_read(self.reader, post, request.headers.get("User-Agent", ""))
+        return self._show(post)
+
+    @extend_schema(responses={201: PostDetailSerializer})
+    def create(self, request: Request) -> Response:
+        """Write a post. It is published unless `status` is `draft`."""
+        fields: dict[str, Any] = {"status": Post.Status.PUBLISHED} | self.valid_input()
+        post = actions.create_post(self.account, **fields)
+        response = self._show(post, status.HTTP_201_CREATED)
+        response["Location"] = request.build_absolute_uri(f"{post.pk}/")
+        return response
+
+    @extend_schema(responses=PostDetailSerializer)
+    def update(self, request: Request, id: int) -> Response:
+        """Edit your post. Optional fields that are left out stay as they are."""
+        return self._show(actions.update_post(self.get_object(), **self.valid_input()))
+
+    @extend_schema(responses=PostDetailSerializer)
+    def partial_update(self, request: Request, id: int) -> Response:
+        """Change some fields of your post. `status` publishes and unpublishes it."""
+        return self._show(actions.update_post(self.get_object(), **self.valid_input(partial=True)))
+
+    def destroy(self, request: Request, id: int) -> Response:
+        """Delete your post."""
+        actions.delete_post(self.get_object())
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+    def _show(self, post: Post, code: int = status.HTTP_200_OK) -> Response:
+        mark_reactions(self.reader, [post])
+        serializer = PostDetailSerializer(post, context=self.get_serializer_context())
+        return Response(serializer.data, code)

@@ -1,0 +1,76 @@
+"""What the OpenAPI document says beyond what serializers show: errors and guest keys."""
+
+from typing import Any
+
+from drf_spectacular import openapi
+from drf_spectacular.authentication import SessionScheme
+from drf_spectacular.plumbing import ResolvedComponent
+from rest_framework.permissions import SAFE_METHODS
+
+from blogrec.web.api.authentication import GUEST_HEADER, NoAuthentication
+
+_TEXT = {"type": "string"}
+_ERROR = {"type": "object", "properties": {"detail": _TEXT}, "required": ["detail"]}
+_INVALID_INPUT = {
+    "type": "object",
+    "description": "Messages by field or under `non_field_errors`; `detail` if unreadable.",
+    "properties": {"detail": _TEXT},
+    "additionalProperties": {"type": "array", "items": _TEXT},
+}
+_MEANINGS = {
+    "400": "The input is invalid.",
+    "401": "Credentials are wrong, or needed and missing.",
+    "403": "Not allowed for this caller, or the CSRF check failed.",
+    "404": "No such object or page, or the caller may not see it.",
+    "413": "The request is too large.",
+    "415": "The body is not JSON or a form, in UTF-8.",
+    "429": "Too many requests.",
+}
+_RETRY_AFTER = {"Retry-After": {"description": "Seconds to wait.", "schema": {"type": "integer"}}}
+_GUEST_KEY = {
+    "name": GUEST_HEADER,
+    "in": "header",
+    "description": "The `guest_key` that a like returned, for guests who keep no cookies.",
+    "schema": {"type": "string", "pattern": "^[0-9a-f]{32}$"},
+}
+
+
+class GuardedSessionScheme(SessionScheme):
+    target_class = "blogrec.web.api.authentication.SessionAuthentication"
+
+
+class AutoSchema(openapi.AutoSchema):
+    def get_auth(self) -> list[Any]:
+        return [] if self._ignores_credentials() else super().get_auth()
+
+    def get_operation(self, *args: Any, **kwargs: Any) -> dict[str, Any] | None:
+        operation = super().get_operation(*args, **kwargs)
+        if operation:
+            errors = {code: self._error_response(code) for code in self._error_codes(operation)}
+            operation["responses"] |= errors
+            if self.path.endswith("/like/"):
+                operation["parameters"].append(_GUEST_KEY)
+        return operation
+
+    def _ignores_credentials(self) -> bool:
+        return isinstance(self.view.get_authenticators()[0], NoAuthentication)
+
+    def _error_codes(self, operation: dict[str, Any]) -> list[str]:
+        applies = {
+            "401": not self._ignores_credentials(),
+            "403": self.method not in SAFE_METHODS or {} not in operation.get("security", []),
+            "404": "parameters" in operation,
+            "413": "requestBody" in operation,
+            "415": "requestBody" in operation,
+        }
+        return [code for code in _MEANINGS if applies.get(code, True)]
+
+    def _error_response(self, code: str) -> dict[str, Any]:
+        name, schema = ("InvalidInput", _INVALID_INPUT) if code == "400" else ("Error", _ERROR)
+        component = ResolvedComponent(name, ResolvedComponent.SCHEMA, schema, name)
+        self.registry.register_on_missing(component)
+        response: dict[str, Any] = {
+            "description": _MEANINGS[code],
+            "content": {"application/json": {"schema": component.ref}},
+        }
+        return response | {"headers": _RETRY_AFTER} if code == "429" else response

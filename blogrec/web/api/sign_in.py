@@ -1,0 +1,118 @@
+"""Registration, and signing in and out by token or session."""
+
+from django.contrib import auth
+from django.contrib.auth.forms import AuthenticationForm
+from django.contrib.auth.models import update_last_login
+from django.middleware.csrf import get_token
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, status
+from rest_framework.authentication import BaseAuthentication
+from rest_framework.permissions import AllowAny, BasePermission, IsAuthenticated
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from blogrec.accounts import actions
+from blogrec.accounts.models import USERNAME_LENGTH, User
+from blogrec.behavior.actions import adopt_guest_events
+from blogrec.web.api.authentication import NoAuthentication
+from blogrec.web.api.base import ApiView
+from blogrec.web.api.fields import PasswordField
+from blogrec.web.api.me import AccountSerializer
+
+
+class RegistrationSerializer(serializers.ModelSerializer[User]):
+    username = serializers.CharField(
+        max_length=USERNAME_LENGTH, help_text="Letters, digits and @.+-_ only."
+    )
+    password = PasswordField()
+
+    class Meta:
+        model = User
+        fields = ["username", "password", "nickname", "email"]
+
+
+class CredentialsSerializer(serializers.Serializer[User]):
+    username = serializers.CharField(max_length=USERNAME_LENGTH)
+    password = PasswordField()
+
+
+class TokenSerializer(serializers.Serializer[dict[str, str]]):
+    token = serializers.CharField(help_text="Send as `Authorization: Token <token>`.")
+
+
+class SessionSerializer(serializers.Serializer[dict[str, str]]):
+    csrf_token = serializers.CharField(help_text="Send in `X-CSRFToken` with every write.")
+
+
+class RegisterView(ApiView):
+    authentication_classes = [NoAuthentication]
+    permission_classes = [AllowAny]
+    serializer_class = RegistrationSerializer
+    write_scope = "register"
+
+    @extend_schema(responses={201: AccountSerializer})
+    def post(self, request: Request) -> Response:
+        """Create an account. Sign in next, by token or session."""
+        user = actions.register(**self.valid_input())
+        account = AccountSerializer(user, context=self.get_serializer_context())
+        return Response(account.data, status.HTTP_201_CREATED)
+
+
+class SignInView(ApiView):
+    """POST signs in whoever has the password; DELETE signs the caller out."""
+
+    serializer_class = CredentialsSerializer
+
+    @property
+    def is_signing_in(self) -> bool:
+        return self.request is not None and self.request.method == "POST"
+
+    @property
+    def write_scope(self) -> str:  # type: ignore[override]
+        return "sign-in" if self.is_signing_in else "write"
+
+    def get_authenticators(self) -> list[BaseAuthentication]:
+        return [NoAuthentication()] if self.is_signing_in else super().get_authenticators()
+
+    def get_permissions(self) -> list[BasePermission]:
+        return [AllowAny() if self.is_signing_in else IsAuthenticated()]
+
+    def admit(self) -> User:
+        """Check the password as the sign-in page does, and hand over the guest's likes."""
+        guest_session = self.reader.session
+        form = AuthenticationForm(self.request, self.valid_input())
+        if not form.is_valid():
+            raise serializers.ValidationError(
+                [str(message) for messages in form.errors.values() for message in messages]
+            )
+        user = form.get_user()
+        if guest_session is not None:
+            adopt_guest_events(guest_session, user)
+        return user
+
+
+class TokenView(SignInView):
+    @extend_schema(responses=TokenSerializer)
+    def post(self, request: Request) -> Response:
+        """Get your token. It lasts until you revoke it or change your password."""
+        user = self.admit()
+        update_last_login(User, user)
+        return Response({"token": actions.issue_token(user)})
+
+    def delete(self, request: Request) -> Response:
+        """Revoke your token."""
+        actions.revoke_token(self.account)
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+
+class SessionView(SignInView):
+    @extend_schema(responses=SessionSerializer)
+    def post(self, request: Request) -> Response:
+        """Sign in with the session cookie that the pages use."""
+        auth.login(request._request, self.admit())
+        return Response({"csrf_token": get_token(request._request)})
+
+    def delete(self, request: Request) -> Response:
+        """Sign out of the session."""
+        auth.logout(request._request)
+        return Response(status=status.HTTP_204_NO_CONTENT)
