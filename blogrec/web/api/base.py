@@ -8,6 +8,7 @@ from rest_framework.exceptions import Throttled, UnsupportedMediaType
 from rest_framework.generics import GenericAPIView
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
+from rest_framework.response import Response
 
 from blogrec.accounts.models import User
 from blogrec.behavior.readers import Reader
@@ -44,6 +45,10 @@ class ApiView(GenericAPIView[Any]):
         for scope in ["api"] if request.method in SAFE_METHODS else ["api", self.write_scope]:
             if wait := seconds_to_wait(request, scope):
                 raise Throttled(wait)
+
+    def options(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+        # The Allow header lists the methods; fields are described in the OpenAPI document.
+        return Response()
 
     def valid_input(self, *, partial: bool = False) -> dict[str, Any]:
         serializer = self.get_serializer(data=self.request.data, partial=partial)

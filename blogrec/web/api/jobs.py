@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiParameter, extend_schema
@@ -45,10 +47,6 @@ class AsInAdminSite(permissions.DjangoModelPermissions):
         "POST": ["%(app_label)s.change_%(model_name)s"],
     }
 
-    def _queryset(self, view: ApiView) -> QuerySet[JobState | Run]:
-        # Only the model matters here; building the view's own queryset touches the database.
-        return view.queryset  # type: ignore[return-value]
-
 
 class StaffViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ViewSetMixin, ApiView):
     permission_classes = [permissions.IsAdminUser, AsInAdminSite]
@@ -81,9 +79,10 @@ class RunViewSet(StaffViewSet):
     lookup_value_converter = "int"
 
     def get_queryset(self) -> QuerySet[Run]:
-        job = get_object_or_404(job_states(), name=self.kwargs["name"])
-        runs = Run.objects.filter(job=job.name)
-        return runs if self.detail else runs.defer("log")
+        return Run.objects.all() if self.detail else Run.objects.defer("log")
+
+    def filter_queryset(self, runs: QuerySet[Any]) -> QuerySet[Any]:
+        return runs.filter(job=get_object_or_404(job_states(), name=self.kwargs["name"]).name)
 
     def get_serializer_class(self) -> type[BaseSerializer[Run]]:
         return RunDetailSerializer if self.detail else RunSerializer

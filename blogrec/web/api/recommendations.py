@@ -34,7 +34,7 @@ class SuggestionSerializer(PostSerializer):
 class SuggestionsView(ApiView):
     serializer_class = SuggestionSerializer
 
-    def page_of(self, suggestions: Sequence[Any]) -> Response:
+    def page_of(self, suggestions: Sequence[serving.Suggestion]) -> Response:
         page = self.paginate_queryset(suggestions) or []
         mark_reactions(self.reader, [suggestion.post for suggestion in page])
         return self.get_paginated_response(self.get_serializer(page, many=True).data)

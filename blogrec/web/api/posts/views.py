@@ -36,7 +36,7 @@ class PostListView(mixins.ListModelMixin, ApiView):
     serializer_class = PostSerializer
     filter_backends = [DjangoFilterBackend]
 
-    def paginate_queryset(self, queryset: Any) -> list[Post]:
+    def paginate_queryset(self, queryset: Any) -> list[Any]:
         posts = list(super().paginate_queryset(queryset.as_cards()) or [])
         mark_reactions(self.reader, posts)
         return posts

@@ -1,0 +1,40 @@
+import pytest
+from rest_framework.test import APIClient
+
+from blogrec.accounts.actions import issue_token
+from tests.factories import make_user
+
+
+class Api(APIClient):
+    """Sends JSON under /api/v1/, and gets no exemption from CSRF checks."""
+
+    def __init__(self, user=None):
+        super().__init__(enforce_csrf_checks=True)
+        self.default_format = "json"
+        self.user = user
+        if user:
+            self.credentials(HTTP_AUTHORIZATION=f"Token {issue_token(user)}")
+
+    def generic(self, method, path, *args, **kwargs):
+        path = path if path.startswith(("/", "http")) else f"/api/v1/{path}"
+        return super().generic(method, path, *args, **kwargs)
+
+    def listed(self, path, field="title"):
+        response = self.get(path)
+        assert response.status_code == 200, response.content
+        return [row[field] for row in response.json()["results"]]
+
+
+@pytest.fixture
+def api(db):
+    return Api
+
+
+@pytest.fixture
+def guest(api):
+    return api()
+
+
+@pytest.fixture
+def member(api):
+    return api(make_user("member"))
