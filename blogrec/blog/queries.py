@@ -1,9 +1,9 @@
 from django.db.models import Count, QuerySet
 from django.utils import timezone
 
-from blogrec.accounts.models import Viewer
+from blogrec.accounts.models import User, Viewer
 from blogrec.blog import heat
-from blogrec.blog.models import Category, Post, Tag
+from blogrec.blog.models import Category, Post, PostQuerySet, Tag
 
 
 def categories_in_use(viewer: Viewer) -> QuerySet[Category]:
@@ -26,3 +26,9 @@ def hottest_ids(posts: QuerySet[Post], limit: int) -> list[int]:
     now = heat.freshness(timezone.now())
     merged = [*dated, *((value + now, post_id) for value, post_id in undated)]
     return [post_id for _, post_id in sorted(merged, reverse=True)[:limit]]
+
+
+def written_by(author: User) -> PostQuerySet:
+    """An author's own posts, drafts included, the last changed first."""
+    posts = Post.objects.visible_to(author, own_drafts=True).filter(author=author)
+    return posts.order_by("-updated_at", "-id")

@@ -1,3 +1,39 @@
-from django.urls import URLPattern
+from django.contrib.auth.views import LogoutView
+from django.urls import include, path
+from django.views.i18n import set_language
 
-urlpatterns: list[URLPattern] = []
+from blogrec.web.views import account, lists, posts, reactions, signing_in, writing
+
+own_space = [
+    path("", writing.my_posts, name="my-posts"),
+    path("write/", writing.write, name="write"),
+    path("posts/<slug>/edit/", writing.edit, name="edit-post"),
+    path("posts/<slug>/publish/", writing.set_status, {"status": "published"}, name="publish-post"),
+    path("posts/<slug>/unpublish/", writing.set_status, {"status": "draft"}, name="unpublish-post"),
+    path("posts/<slug>/delete/", writing.delete, name="delete-post"),
+    path("favorites/", lists.favorites, name="my-favorites"),
+    path("profile/", account.profile, name="my-profile"),
+    path("password/", account.password, name="my-password"),
+    path("token/", account.token, name="my-token"),
+    path("token/create/", account.create_token, name="create-token"),
+    path("token/revoke/", account.revoke_token, name="revoke-token"),
+]
+
+# Slugs hold Chinese and emoji, which Django's `slug` converter would refuse.
+urlpatterns = [
+    path("", lists.latest, name="latest"),
+    path("hot/", lists.hot, name="hot"),
+    path("for-you/", lists.for_you, name="for-you"),
+    path("topics/", lists.topics, name="topics"),
+    path("categories/<slug>/", lists.category, name="category"),
+    path("tags/<slug>/", lists.tag, name="tag"),
+    path("@<path:username>/", lists.author, name="author"),
+    path("posts/<slug>/", posts.post, name="post"),
+    path("posts/<slug>/like/", reactions.like, name="like"),
+    path("posts/<slug>/favorite/", reactions.favorite, name="favorite"),
+    path("sign-in/", signing_in.sign_in, name="sign-in"),
+    path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    path("register/", signing_in.register, name="register"),
+    path("language/", set_language, name="set-language"),
+    path("me/", include(own_space)),
+]

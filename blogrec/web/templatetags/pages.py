@@ -1,0 +1,81 @@
+"""What the site's templates need beyond Django's own tags."""
+
+import zlib
+from functools import cache
+from typing import Any
+
+from django import template
+from django.core.paginator import Page
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+from heroicons.templatetags.heroicons import heroicon_outline
+
+from blogrec.accounts.models import User, Viewer
+from blogrec.blog.models import Post
+from blogrec.blog.queries import categories_in_use, tags_in_use
+
+register = template.Library()
+
+TINTS = 8  # The .tint-N classes of tokens.css.
+SIDEBAR_CATEGORIES = 12
+SIDEBAR_TAGS = 18
+
+
+@register.simple_tag(name="icon")
+@cache
+def icon(name: str) -> str:
+    return heroicon_outline(name, size=20, aria_hidden="true", **{"class": "icon"})
+
+
+@register.filter
+def tint(name: str) -> str:
+    """A color class that a name keeps across pages and restarts."""
+    return f"tint-{zlib.crc32(name.encode()) % TINTS}"
+
+
+@register.simple_tag
+def avatar(user: User, size: str = "small") -> SafeString:
+    name = user.display_name
+    letter = next((char for char in name if char.isalnum()), name[:1]).upper()[:1]
+    markup = '<span class="avatar avatar-{} {}" aria-hidden="true">{}</span>'
+    return format_html(markup, size, tint(user.username), letter)
+
+
+@register.simple_tag(takes_context=True)
+def current(context: template.Context, route: str) -> str:
+    """Marks the link to the page being shown."""
+    match = context["request"].resolver_match
+    return SafeString(' aria-current="page"') if match and match.view_name == route else ""
+
+
+@register.simple_tag(takes_context=True)
+def return_path(context: template.Context) -> str:
+    """Where a form on this page sends the reader back to. A refused POST may have no page."""
+    request = context["request"]
+    has_page = request.method != "POST" or "form" in context
+    return request.get_full_path() if has_page else reverse("latest")
+
+
+@register.filter
+def nearby_numbers(page: Page[Any]) -> list[Any]:
+    return list(page.paginator.get_elided_page_range(page.number, on_each_side=1, on_ends=1))
+
+
+@register.filter
+def is_demo(post: Post) -> bool:
+    return post.key.startswith("demo:")
+
+
+@register.filter
+def is_scheduled(post: Post) -> bool:
+    return bool(post.is_published and post.published_at and post.published_at > timezone.now())
+
+
+@register.inclusion_tag("web/partials/topic_widgets.html")
+def topic_widgets(viewer: Viewer) -> dict[str, Any]:
+    return {
+        "categories": categories_in_use(viewer)[:SIDEBAR_CATEGORIES],
+        "tags": tags_in_use(viewer)[:SIDEBAR_TAGS],
+    }

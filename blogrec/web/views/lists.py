@@ -1,0 +1,78 @@
+"""Pages that list posts, and the index of what they are filed under."""
+
+from typing import Any
+
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from blogrec.accounts.models import User
+from blogrec.behavior.queries import favorites_of, mark_reactions
+from blogrec.behavior.readers import Reader
+from blogrec.blog.models import Category, Post, PostQuerySet, Tag
+from blogrec.blog.queries import categories_in_use, tags_in_use
+from blogrec.web.views.guards import signed_in_user
+from blogrec.web.views.paging import page_of
+from recommend.serving import suggestions_for
+
+TAGS_PER_PAGE = 200
+
+
+def latest(request: HttpRequest) -> HttpResponse:
+    return _cards(request, "web/lists/latest.html", _visible(request).newest_first())
+
+
+def hot(request: HttpRequest) -> HttpResponse:
+    return _cards(request, "web/lists/hot.html", _visible(request).hottest_first())
+
+
+def for_you(request: HttpRequest) -> HttpResponse:
+    reader = Reader.of(request)
+    page = page_of(request, suggestions_for(reader))
+    mark_reactions(reader, [suggestion.post for suggestion in page])
+    return render(request, "web/lists/for_you.html", {"page": page})
+
+
+def category(request: HttpRequest, slug: str) -> HttpResponse:
+    found = get_object_or_404(Category, slug=slug)
+    posts = _visible(request).filter(category=found).hottest_first()
+    return _cards(request, "web/lists/category.html", posts, category=found)
+
+
+def tag(request: HttpRequest, slug: str) -> HttpResponse:
+    found = get_object_or_404(Tag, slug=slug)
+    # A tag that only drafts carry is as private as they are.
+    if not _visible(request, own_drafts=True).filter(tags=found).exists():
+        raise Http404
+    posts = _visible(request).filter(tags=found).newest_first()
+    return _cards(request, "web/lists/tag.html", posts, tag=found)
+
+
+def author(request: HttpRequest, username: str) -> HttpResponse:
+    found = get_object_or_404(User, username=username, is_active=True)
+    posts = _visible(request).filter(author=found).newest_first()
+    return _cards(request, "web/lists/author.html", posts, author=found)
+
+
+@login_required
+def favorites(request: HttpRequest) -> HttpResponse:
+    return _cards(request, "web/me/favorites.html", favorites_of(signed_in_user(request)))
+
+
+def topics(request: HttpRequest) -> HttpResponse:
+    viewer = Reader.of(request).viewer
+    tags = page_of(request, tags_in_use(viewer), TAGS_PER_PAGE)
+    context = {"categories": categories_in_use(viewer), "page": tags}
+    return render(request, "web/lists/topics.html", context)
+
+
+def _visible(request: HttpRequest, *, own_drafts: bool = False) -> PostQuerySet:
+    return Post.objects.visible_to(Reader.of(request).viewer, own_drafts=own_drafts)
+
+
+def _cards(
+    request: HttpRequest, template: str, posts: PostQuerySet, **context: Any
+) -> HttpResponse:
+    page = page_of(request, posts.as_cards())
+    mark_reactions(Reader.of(request), page)
+    return render(request, template, {"page": page, **context})

@@ -1,0 +1,50 @@
+"""Like and favorite. A form carries the state it wants, so sending it twice is harmless."""
+
+from collections.abc import Callable
+
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import BadRequest
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRedirect
+from django_htmx.middleware import HtmxDetails
+
+from blogrec.behavior import actions
+from blogrec.behavior.queries import mark_reactions
+from blogrec.behavior.readers import Reader
+from blogrec.blog.models import Post
+from blogrec.web.views.guards import next_url, rate_limited
+
+_STATES = {"on": True, "off": False}
+
+
+@require_POST
+@rate_limited("react")
+def like(request: HttpRequest, slug: str) -> HttpResponse:
+    return _react(request, slug, actions.set_like, "web/partials/like.html")
+
+
+@require_POST
+@rate_limited("react")
+def favorite(request: HttpRequest, slug: str) -> HttpResponse:
+    if not request.user.is_authenticated:
+        sign_in = redirect_to_login(next_url(request, reverse("post", args=[slug])))
+        return HttpResponseClientRedirect(sign_in.url) if HtmxDetails(request) else sign_in
+    return _react(request, slug, actions.set_favorite, "web/partials/favorite.html")
+
+
+def _react(
+    request: HttpRequest, slug: str, action: Callable[[Reader, Post, bool], None], template: str
+) -> HttpResponse:
+    reader = Reader.of(request)
+    post = get_object_or_404(Post.objects.visible_to(reader.viewer).as_cards(), slug=slug)
+    if (wanted := _STATES.get(request.POST.get("state", ""))) is None:
+        raise BadRequest("state must be on or off")
+    action(reader, post, wanted)
+    back = next_url(request, post.get_absolute_url())
+    if not HtmxDetails(request):
+        return HttpResponseRedirect(back)
+    mark_reactions(reader, [post])
+    return render(request, template, {"post": post, "back": back})
