@@ -34,10 +34,10 @@ def reader_of(request: Request) -> Reader:
     """A guest is known by the session cookie, or by a header if the client keeps no cookies."""
     reader = Reader.of(request)
     key = request.headers.get(GUEST_HEADER)
+    if key and not re.fullmatch(r"[0-9a-f]{32}", key):
+        raise ParseError(_("%s must be the guest_key that a like returned.") % GUEST_HEADER)
     if not key or reader.viewer.is_authenticated:
         return reader
-    if not re.fullmatch(r"[0-9a-f]{32}", key):
-        raise ParseError(_("%s must be the guest_key that a like returned.") % GUEST_HEADER)
     unsaved_session = SessionStore()
     unsaved_session[GUEST_SESSION_KEY] = key
     return Reader(reader.viewer, unsaved_session)

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.db import models
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
@@ -16,6 +17,23 @@ class PageUrlField(serializers.ReadOnlyField):
         return self.context["request"].build_absolute_uri(value)
 
 
-class PasswordField(serializers.CharField):
+class TextField(serializers.CharField):
+    """Refuses numbers, so that an id sent as a tag cannot start a tag of that name."""
+
+    def to_internal_value(self, data: Any) -> str:
+        if not isinstance(data, str):
+            self.fail("invalid")
+        return super().to_internal_value(data)
+
+
+# For model serializers that take input.
+STRICT_FIELD_MAPPING = {
+    **serializers.ModelSerializer.serializer_field_mapping,
+    models.CharField: TextField,
+    models.TextField: TextField,
+}
+
+
+class PasswordField(TextField):
     def __init__(self) -> None:
         super().__init__(write_only=True, trim_whitespace=False, max_length=4096)

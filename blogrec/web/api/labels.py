@@ -1,9 +1,9 @@
-from django.db.models import QuerySet
+from django.db.models import Count, Q, QuerySet
 from rest_framework import mixins, serializers
 from rest_framework.viewsets import ViewSetMixin
 
 from blogrec.blog import queries
-from blogrec.blog.models import Category, Label, Tag
+from blogrec.blog.models import Category, Label, Post, Tag
 from blogrec.web.api.base import ApiView
 from blogrec.web.api.fields import PageUrlField
 
@@ -24,12 +24,14 @@ class LabelViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ViewSetMixi
 
 
 class CategoryViewSet(LabelViewSet):
-    """Categories that have a public post, by name."""
+    """Every category that a post can be filed under, by name."""
 
     serializer_class = CategorySerializer
 
     def get_queryset(self) -> QuerySet[Category]:
-        return queries.categories_in_use(self.reader.viewer)
+        visible = Q(posts__in=Post.objects.visible_to(self.reader.viewer))
+        counted = Category.objects.annotate(post_count=Count("posts", filter=visible))
+        return counted.order_by("folded_name")
 
 
 class TagViewSet(LabelViewSet):

@@ -12,13 +12,15 @@ from blogrec.accounts.models import User
 from blogrec.behavior.queries import favorites_of
 from blogrec.blog.models import Post, PostQuerySet
 from blogrec.web.api.base import ApiView
-from blogrec.web.api.fields import PasswordField
+from blogrec.web.api.fields import STRICT_FIELD_MAPPING, PasswordField
 from blogrec.web.api.posts.filters import OwnPostFilter
 from blogrec.web.api.posts.views import PostListView
 from blogrec.web.api.users import AuthorSerializer
 
 
 class AccountSerializer(AuthorSerializer):
+    serializer_field_mapping = STRICT_FIELD_MAPPING
+
     class Meta(AuthorSerializer.Meta):
         fields = [*AuthorSerializer.Meta.fields, *actions.PROFILE_FIELDS, "date_joined", "is_staff"]
         read_only_fields = ["username", "date_joined", "is_staff"]

@@ -31,7 +31,7 @@ _GUEST_KEY = {
     "name": GUEST_HEADER,
     "in": "header",
     "description": "The `guest_key` that a like returned, for guests who keep no cookies.",
-    "schema": {"type": "string", "pattern": "^[0-9a-f]{32}$"},
+    "schema": {"type": "string", "pattern": "^([0-9a-f]{32})?$"},
 }
 
 

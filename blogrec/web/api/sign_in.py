@@ -16,14 +16,13 @@ from blogrec.accounts.models import USERNAME_LENGTH, User
 from blogrec.behavior.actions import adopt_guest_events
 from blogrec.web.api.authentication import NoAuthentication
 from blogrec.web.api.base import ApiView
-from blogrec.web.api.fields import PasswordField
+from blogrec.web.api.fields import STRICT_FIELD_MAPPING, PasswordField, TextField
 from blogrec.web.api.me import AccountSerializer
 
 
 class RegistrationSerializer(serializers.ModelSerializer[User]):
-    username = serializers.CharField(
-        max_length=USERNAME_LENGTH, help_text="Letters, digits and @.+-_ only."
-    )
+    serializer_field_mapping = STRICT_FIELD_MAPPING
+    username = TextField(max_length=USERNAME_LENGTH, help_text="Letters, digits and @.+-_ only.")
     password = PasswordField()
 
     class Meta:
@@ -32,7 +31,7 @@ class RegistrationSerializer(serializers.ModelSerializer[User]):
 
 
 class CredentialsSerializer(serializers.Serializer[User]):
-    username = serializers.CharField(max_length=USERNAME_LENGTH)
+    username = TextField(max_length=USERNAME_LENGTH)
     password = PasswordField()
 
 

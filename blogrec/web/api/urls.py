@@ -39,7 +39,7 @@ v1 = [
     path("me/favorites/", me.FavoritesView.as_view(), name="favorites"),
     *router.urls,
     # Paths with no final slash are left for Django to redirect.
-    re_path(r"^.*/$", index.UnknownRouteView.as_view()),
+    re_path(r"^[\s\S]*/$", index.UnknownRouteView.as_view()),
 ]
 
 urlpatterns = [

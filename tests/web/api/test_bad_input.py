@@ -21,7 +21,7 @@ def no_rate_limits(settings):
 @pytest.mark.parametrize(("method", "path"), FIELDS)
 def test_wrong_values_name_their_field(member, method, path):
     for field in FIELDS[method, path]:
-        for value in ["a\0b", {"a": 1}, [["a"]], True, "x" * 500_001]:
+        for value in ["a\0b", {"a": 1}, [["a"]], [3], 3, True, "x" * 500_001]:
             response = getattr(member, method)(path, {field: value})
             assert response.status_code == 400
             assert all(isinstance(message, str) for message in response.json()[field])
@@ -56,9 +56,9 @@ def test_impossible_addresses_get_json_errors(api):
     make_post()
     templates = ["posts/{}/", "posts/{}/related/", "jobs/recommend/runs/{}/", "posts/?page={}"]
     for template in [*templates, "users/{}/", "tags/{}/", "jobs/{}/", "{}/"]:
-        for value in ["9" * 30, "9" * 5000, "-1", "%00", "%ED%A0%80"]:
+        for value in ["9" * 30, "9" * 5000, "-1", "%0A", "%00", "%ED%A0%80"]:
             response = admin.get(template.format(value))
             assert (response.status_code, list(response.json())) == (404, ["detail"])
     assert admin.put(f"posts/{'9' * 30}/like/").status_code == 404
-    for name in ["category", "tag", "author", "key", "ordering"]:
+    for name in ["category", "tag", "author", "key", "ordering", "page_size"]:
         assert list(admin.get(f"posts/?{name}=%00").json()) == [name]

@@ -50,6 +50,7 @@ def test_pages_are_bounded(guest):
 
 
 def test_written_post_round_trips_and_has_a_page(member, client):
+    Category.objects.create(name="Ops")
     sent = {"title": "上线🚀𠮷", "body": "# Intro\n\n<script>x</script>\n", "category": "Ops"}
     response = member.post("posts/", sent | {"tags": ["🍣", "🍺"]})
     assert response.status_code == 201
@@ -74,7 +75,10 @@ def test_category_is_found_by_name_or_slug_and_can_be_cleared(member):
 
 def test_refused_post_stores_nothing(member):
     response = member.post("posts/", {"title": "T", "category": "New", "tags": ["ok", "x" * 101]})
-    assert response.json() == {"tags": ["Ensure this field has no more than 100 characters."]}
+    assert response.json() == {
+        "category": ["There is no category with this name or slug."],
+        "tags": ["Ensure this field has no more than 100 characters."],
+    }
     assert not (Post.objects.exists() or Category.objects.exists() or Tag.objects.exists())
 
 
@@ -92,7 +96,7 @@ def test_unpublished_post_is_gone_everywhere(api, member):
     post = make_post(category="Food", tags=["soup"])
     favorite(member.user, post)
     api(post.author).patch(f"posts/{post.pk}/", {"status": "draft"})
-    for path in ["posts/", "me/favorites/", "recommendations/", "categories/", "tags/"]:
+    for path in ["posts/", "me/favorites/", "recommendations/", "tags/"]:
         assert member.listed(path) == []
     for path in ["", "related/"]:
         assert member.get(f"posts/{post.pk}/{path}").status_code == 404

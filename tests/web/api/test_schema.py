@@ -9,6 +9,7 @@ def test_schema_is_valid_without_warnings_and_describes_errors():
     schema = yaml.safe_load(command("spectacular", "--validate", "--fail-on-warn"))
     responses = schema["paths"]["/api/v1/posts/{id}/"]["patch"]["responses"]
     assert list(responses) == ["200", "400", "401", "403", "404", "413", "415", "429"]
+    assert {} in schema["paths"]["/api/v1/posts/"]["get"]["security"]
     assert "Retry-After" in responses["429"]["headers"]
 
 

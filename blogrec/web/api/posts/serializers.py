@@ -1,8 +1,6 @@
-from typing import Any
-
+from django.utils.translation import gettext as _
 from rest_framework import serializers
 
-from blogrec.blog import actions
 from blogrec.blog.models import (
     BODY_LENGTH,
     LABEL_LENGTH,
@@ -14,7 +12,7 @@ from blogrec.blog.models import (
     Tag,
 )
 from blogrec.core.markdown import Heading
-from blogrec.web.api.fields import PageUrlField
+from blogrec.web.api.fields import PageUrlField, TextField
 from blogrec.web.api.users import AuthorSerializer
 
 
@@ -52,23 +50,23 @@ class PostDetailSerializer(PostSerializer):
 
 
 class PostInputSerializer(serializers.Serializer[Post]):
-    title = serializers.CharField(max_length=TITLE_LENGTH)
-    body = serializers.CharField(
+    title = TextField(max_length=TITLE_LENGTH)
+    body = TextField(
         max_length=BODY_LENGTH,
         required=False,
         allow_blank=True,
         trim_whitespace=False,
         help_text="Markdown.",
     )
-    category = serializers.CharField(
+    category = TextField(
         max_length=LABEL_LENGTH,
         required=False,
         allow_blank=True,
         allow_null=True,
-        help_text="Name or slug. A new name starts a category.",
+        help_text="The name or slug of one of `categories/`.",
     )
     tags = serializers.ListField(
-        child=serializers.CharField(max_length=LABEL_LENGTH, allow_blank=True),
+        child=TextField(max_length=LABEL_LENGTH, allow_blank=True),
         max_length=MAX_TAGS,
         required=False,
     )
@@ -76,16 +74,10 @@ class PostInputSerializer(serializers.Serializer[Post]):
         Post.Status.choices, required=False, help_text="A new post is published unless it says."
     )
 
-    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        # Last, once every field has passed, so that a refused post leaves no category behind.
-        if "category" in attrs:
-            attrs["category"] = _category(attrs["category"]) if attrs["category"] else None
-        return attrs
-
-
-def _category(text: str) -> Category:
-    return (
-        Category.objects.filter(folded_name=Label.fold(text)).first()
-        or Category.objects.filter(slug=text).first()
-        or actions.label_named(Category, " ".join(text.split()))
-    )
+    def validate_category(self, text: str | None) -> Category | None:
+        if not text:
+            return None
+        by_name = Category.objects.filter(folded_name=Label.fold(text))
+        if category := by_name.first() or Category.objects.filter(slug=text).first():
+            return category
+        raise serializers.ValidationError(_("There is no category with this name or slug."))

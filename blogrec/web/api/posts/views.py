@@ -23,7 +23,7 @@ from blogrec.web.api.posts.serializers import (
 )
 
 
-class IsAuthorOrReadOnly(permissions.IsAuthenticatedOrReadOnly):
+class IsAuthorOrReadOnly(permissions.BasePermission):
     def has_object_permission(self, request: Request, view: APIView, post: Post) -> bool:
         viewer = Reader.of(request).viewer
         return request.method in permissions.SAFE_METHODS or post.may_be_edited_by(viewer)
@@ -44,7 +44,7 @@ class PostListView(mixins.ListModelMixin, ApiView):
 
 @extend_schema_view(list=extend_schema(description="Public posts, newest first by default."))
 class PostViewSet(ViewSetMixin, PostListView):
-    permission_classes = [IsAuthorOrReadOnly]
+    permission_classes = [permissions.IsAuthenticatedOrReadOnly, IsAuthorOrReadOnly]
     filterset_class = PostFilter
     lookup_field = "id"
     lookup_value_converter = "int"
