@@ -71,8 +71,9 @@ class Cluster:
             if not already_running:
                 self._configure()
             try:
-                self.start("namenode", "datanode", "resourcemanager", "nodemanager")
-                self.start("historyserver")  # It needs a writable HDFS.
+                self.start("namenode", "resourcemanager", "nodemanager")
+                # These sleep for 5 to 10 s if they find no NameNode at the first try.
+                self.start("datanode", "historyserver")
             except BaseException:
                 self.stop(*(DAEMONS.keys() - already_running))
                 raise
@@ -136,7 +137,7 @@ class Cluster:
                 stderr=log,
                 start_new_session=True,
             )
-        pid_file.write_text(str(self._children[daemon].pid))
+        pid_file.write_text(f"{self._children[daemon].pid}\n")
 
     def _not_ready(self, daemons: Iterable[str]) -> list[str]:
         running, ports = self.running(), self.ports

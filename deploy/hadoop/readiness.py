@@ -13,9 +13,9 @@ def is_ready(daemon: str, ports: Ports, running: set[str]) -> bool:
     """A master counts as ready once its worker, if that is running, has joined it."""
     match daemon:
         case "namenode" | "datanode":
-            if not is_listening(getattr(ports, daemon)):
-                return False
-            return not {"namenode", "datanode"} <= running or _hdfs_is_writable(ports)
+            if not {"namenode", "datanode"} <= running:
+                return is_listening(getattr(ports, daemon))
+            return is_listening(getattr(ports, daemon)) and _hdfs_is_writable(ports)
         case "resourcemanager" | "nodemanager":
             if not {"resourcemanager", "nodemanager"} <= running:
                 # A NodeManager may block at start until it has a ResourceManager.
