@@ -1,6 +1,5 @@
 """What the site's templates need beyond Django's own tags."""
 
-import zlib
 from functools import cache
 from typing import Any
 
@@ -23,16 +22,16 @@ SIDEBAR_CATEGORIES = 12
 SIDEBAR_TAGS = 18
 
 
-@register.simple_tag(name="icon")
+@register.simple_tag
 @cache
 def icon(name: str) -> str:
     return heroicon_outline(name, size=20, aria_hidden="true", **{"class": "icon"})
 
 
 @register.filter
-def tint(name: str) -> str:
-    """A color class that a name keeps across pages and restarts."""
-    return f"tint-{zlib.crc32(name.encode()) % TINTS}"
+def tint(row_id: int) -> str:
+    """A color class that a row keeps. Stepping by 3 sets neighbors far apart in hue."""
+    return f"tint-{row_id * 3 % TINTS}"
 
 
 @register.simple_tag
@@ -40,7 +39,7 @@ def avatar(user: User, size: str = "small") -> SafeString:
     name = user.display_name
     letter = next((char for char in name if char.isalnum()), name[:1]).upper()[:1]
     markup = '<span class="avatar avatar-{} {}" aria-hidden="true">{}</span>'
-    return format_html(markup, size, tint(user.username), letter)
+    return format_html(markup, size, tint(user.pk), letter)
 
 
 @register.simple_tag(takes_context=True)

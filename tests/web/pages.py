@@ -1,0 +1,32 @@
+"""Reading a page as a visitor would."""
+
+import html
+import re
+
+from django.test import Client
+
+HTMX = {"HX-Request": "true"}
+
+
+def signed_in(user, **options):
+    client = Client(**options)
+    client.force_login(user)
+    return client
+
+
+def titles(response):
+    """The titles of the listed posts, in order."""
+    assert response.status_code == 200
+    found = re.findall(r'class="post-title"[^>]*><a [^>]*>([^<]*)</a>', response.text)
+    return [html.unescape(title) for title in found]
+
+
+def react(client, post, kind, state="on", headers=None, **fields):
+    return client.post(f"/posts/{post.slug}/{kind}/", {"state": state, **fields}, headers=headers)
+
+
+def button(response, post, kind):
+    """Whether the post's like or favorite button is pressed, and its count."""
+    pattern = rf'id="{kind}-{post.pk}"[^>]*aria-pressed="(\w+)".*?class="count">(\d+)<'
+    pressed, count = re.search(pattern, response.text, re.DOTALL).groups()
+    return pressed == "true", int(count)
