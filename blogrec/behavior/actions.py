@@ -40,7 +40,7 @@ def add_event(reader: Reader, post: Post, kind: Kind) -> None:
     if existing.exists():
         return
     with transaction.atomic():
-        if _lock([post.pk]) and not existing.exists():
+        if lock_posts([post.pk]) and not existing.exists():
             reader.new_event(post.pk, kind, int(timezone.now().timestamp())).save()
             _count([post.pk], kind, +1)
     _refresh_counter(post, kind)
@@ -48,7 +48,7 @@ def add_event(reader: Reader, post: Post, kind: Kind) -> None:
 
 def remove_event(reader: Reader, post: Post, kind: Kind) -> None:
     with transaction.atomic():
-        if _lock([post.pk]) and reader.events().filter(post=post, kind=kind).delete()[0]:
+        if lock_posts([post.pk]) and reader.events().filter(post=post, kind=kind).delete()[0]:
             _count([post.pk], kind, -1)
     _refresh_counter(post, kind)
 
@@ -60,7 +60,7 @@ def adopt_guest_events(session: SessionBase, user: User) -> None:
     guest_events = GuestEvent.objects.filter(guest=guest)
     for post_ids in batches(sorted(set(guest_events.values_list("post_id", flat=True)))):
         with transaction.atomic():
-            _lock(post_ids)
+            lock_posts(post_ids)
             moving = guest_events.filter(post__in=post_ids)
             own = set(user.event_set.filter(post__in=post_ids).values_list("post_id", "kind"))
             rows = list(moving.values_list("post_id", "kind", "time"))
@@ -89,7 +89,7 @@ def _is_crawler(user_agent: str) -> bool:
     return bool(user_agent and CrawlerDetect().isCrawler(user_agent))
 
 
-def _lock(post_ids: Iterable[int]) -> list[int]:
+def lock_posts(post_ids: Iterable[int]) -> list[int]:
     """Lock posts before touching their events; the other order deadlocks on MySQL."""
     posts = Post.objects.select_for_update().filter(pk__in=post_ids).order_by("pk")
     return list(posts.values_list("pk", flat=True))

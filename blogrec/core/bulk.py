@@ -1,6 +1,6 @@
 """Moving many rows at once, where building a model instance for each would cost the most."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -70,3 +70,16 @@ def fetch_rows(rows: models.QuerySet[Any, Any]) -> Sequence[tuple[Any, ...]]:
     with connection.cursor() as cursor:
         cursor.execute(*rows.query.sql_with_params())
         return cursor.fetchall()
+
+
+def values_by_key(
+    rows: models.QuerySet[Any], field: str, keys: Collection[str], value: str = "pk"
+) -> dict[str, Any]:
+    """Key -> id (or another column) for those of the keys that exist."""
+    pairs = rows.order_by().values_list(field, value)
+    if len(keys) > 10 * BATCH_SIZE:
+        # One pass over the table is cheaper than this many lookups.
+        wanted = set(keys)
+        return {key: found for key, found in fetch_rows(pairs) if key in wanted}
+    lookups = (pairs.filter(**{f"{field}__in": batch}) for batch in batches(keys))
+    return {key: found for lookup in lookups for key, found in fetch_rows(lookup)}

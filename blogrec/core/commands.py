@@ -1,4 +1,5 @@
 import csv
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -38,9 +39,9 @@ class Command(BaseCommand):
 
 
 def as_text_cell(value: object) -> object:
-    """Keep a spreadsheet from running text as a formula. Negative numbers are safe."""
+    """Keep a spreadsheet from running text as a formula. Plain names like @ann or -7 stay."""
     if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")):
-        return value if value[1:].isdecimal() else f"'{value}"
+        return value if re.fullmatch(r"[-+@][\w.]*", value) else f"'{value}"
     return value
 
 
