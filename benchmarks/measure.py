@@ -4,7 +4,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -24,16 +23,23 @@ class Cost:
         return f"{self.seconds:.1f} s ({self.cpu_seconds:.1f} s CPU), peak {self.peak_mb:,.0f} MB"
 
 
+# A child starts with its parent's peak memory, so a small process in between does the measuring.
+_METER = """
+import os, sys, time
+started = time.perf_counter()
+_, status, used = os.wait4(os.posix_spawnp(sys.argv[2], sys.argv[2:], os.environ), 0)
+with open(sys.argv[1], "w") as file:
+    print(time.perf_counter() - started, used.ru_utime + used.ru_stime, used.ru_maxrss, file=file)
+sys.exit(os.waitstatus_to_exitcode(status))
+"""
+
+
 def measure(command: Sequence[object], output: Path | None = None) -> Cost:
-    with (output or Path(os.devnull)).open("wb") as file:
-        started = time.perf_counter()
-        process = subprocess.Popen([str(word) for word in command], stdout=file, cwd=ROOT)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - started
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, process.args)
-    return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+    with (output or Path(os.devnull)).open("wb") as file, tempfile.NamedTemporaryFile("r") as used:
+        meter = [sys.executable, "-S", "-c", _METER, used.name]
+        subprocess.run([*meter, *map(str, command)], stdout=file, cwd=ROOT, check=True)
+        seconds, cpu_seconds, peak_kb = map(float, used.read().split())
+    return Cost(seconds, cpu_seconds, peak_kb / 1024)
 
 
 def blogrec(*arguments: object, output: Path | None = None) -> Cost:
