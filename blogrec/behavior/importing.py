@@ -25,6 +25,8 @@ def store_events(events: pl.DataFrame, *, create_posts: bool = False) -> Counter
 
     A reader's repeats of one event are kept as the earliest.
     """
+    if events.is_empty():
+        return Counter()
     with transaction.atomic():
         posts, new_post_count = _post_ids(events, create_posts)
         users, new_users = ids_of_users(_names(events["user"]))

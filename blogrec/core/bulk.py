@@ -27,11 +27,12 @@ def insert_rows(
 ) -> None:
     """Insert rows of database-ready values. Other fields take `shared` or their defaults."""
     template = model(**(shared or {}))
-    varying = [model._meta.get_field(name) for name in fields]
+    by_name = {name: f for f in model._meta.concrete_fields for name in (f.name, f.attname)}
+    varying = [by_name[name] for name in fields]
     constant = [f for f in model._meta.concrete_fields if f not in varying and not f.auto_created]
     constants = [f.get_db_prep_save(f.pre_save(template, True), connection) for f in constant]
     quote = connection.ops.quote_name
-    columns = [quote(field.column) for field in [*varying, *constant]]  # type: ignore[attr-defined]
+    columns = [quote(str(field.column)) for field in [*varying, *constant]]
     statement = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(columns)}) VALUES "
     placeholders = f"({', '.join(['%s'] * len(columns))})"
     if constants:

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice, zip_longest
+from itertools import chain, islice, zip_longest
 
 import polars as pl
 
@@ -13,6 +13,8 @@ _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 50
 # Small enough that the garbage collector never has many row lists to walk.
 _ROWS_AT_ONCE = 20_000
+# Read after the last line. No file holds it, so a cell that does has a quote left open.
+_END = "\0"
 
 
 def read_table(
@@ -63,7 +65,7 @@ def _find_header(lines: Iterator[str], required: Sequence[str]) -> tuple[int, st
 def _frames(
     lines: Iterator[str], separator: str, width: int, offset: int
 ) -> Iterator[pl.DataFrame]:
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(chain(lines, [_END]), delimiter=separator, skipinitialspace=True)
     while True:
         first_line = offset + reader.line_num + 1
         try:
@@ -71,6 +73,8 @@ def _frames(
         except csv.Error as error:
             cause = f"{error}. Is a quote left open above?"
             raise BadInput(cause, line=offset + reader.line_num) from None
+        if rows and rows[-1] == [_END]:
+            rows.pop()
         if not rows:
             return
         if max(map(len, rows)) > width:
@@ -84,6 +88,8 @@ def _frames(
         heights = 1 + pl.sum_horizontal(pl.all().str.count_matches("\n", literal=True))
         line = first_line + heights.cum_sum() - heights
         frame = frame.select(pl.all().str.strip_chars(), line=line)
+        if rows[-1] and rows[-1][-1].endswith(_END):
+            refuse(frame.tail(1), "a quote is left open.")
         refuse(
             frame.filter(pl.col(f"{width}") != ""),
             f"the row has more cells than the header's {width}.",

@@ -1,4 +1,4 @@
-"""Posts as JSON Lines: `id`, `title`, `text`, and optionally `author`, `date`, `category`, `tags`."""
+"""Posts as JSON Lines: `id`, `title`, `text`; optional `author`, `date`, `category`, `tags`."""
 
 from collections.abc import Iterator
 from pathlib import Path
