@@ -1,17 +1,21 @@
 """Keeps a set of processes running until told to stop."""
 
+import ctypes
 import logging
 import os
 import signal
 import subprocess
+import sys
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
 _GRACE_SECONDS = 5
-# A process that dies sooner than this is broken, and restarting it would only loop.
-_STARTUP_SECONDS = 5
+# A process that fails this soon after the site starts is set up wrongly; restarts would only loop.
+_STARTUP_SECONDS = 20
+_SECONDS_BETWEEN_STARTS = 5
+_PR_SET_PDEATHSIG = 1
 
 logger = logging.getLogger(__name__)
 
@@ -26,23 +30,38 @@ def supervise(commands: Mapping[str, Sequence[str]], each_second: Callable[[], N
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda *_: stopping.set())
     running: dict[str, subprocess.Popen[bytes]] = {}
-    started: dict[str, float] = {}
+    next_start: dict[str, float] = {}
+    startup_ends = time.monotonic() + _STARTUP_SECONDS
     try:
         while not stopping.is_set():
             for name, command in commands.items():
                 if process := running.get(name):
                     if (code := process.poll()) is None:
                         continue
-                    _kill_group(process)
-                    if code > 0 and time.monotonic() - started[name] < _STARTUP_SECONDS:
+                    _kill_group(running.pop(name))
+                    if code > 0 and time.monotonic() < startup_ends:
                         raise CouldNotStart(f"The {name} exited with code {code} as it started.")
                     logger.warning("The %s exited with code %s; restarting it.", name, code)
-                running[name] = subprocess.Popen(command, stdin=subprocess.DEVNULL, process_group=0)
-                started[name] = time.monotonic()
+                if time.monotonic() >= next_start.get(name, 0):
+                    running[name] = _start(command)
+                    next_start[name] = time.monotonic() + _SECONDS_BETWEEN_STARTS
             each_second()
             stopping.wait(1)
     finally:
         _stop(list(running.values()))
+
+
+def _start(command: Sequence[str]) -> subprocess.Popen[bytes]:
+    prctl = ctypes.CDLL(None).prctl if sys.platform == "linux" else None
+
+    def end_with_parent() -> None:
+        """Even a supervisor killed with SIGKILL must leave nothing holding the port."""
+        if prctl:
+            prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
+
+    return subprocess.Popen(
+        command, stdin=subprocess.DEVNULL, process_group=0, preexec_fn=end_with_parent
+    )
 
 
 def _stop(processes: list[subprocess.Popen[bytes]]) -> None:

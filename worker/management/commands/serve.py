@@ -2,14 +2,18 @@ import io
 import os
 import socket
 import sys
+from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
 from django.core.management import call_command
 from django.core.management.base import CommandError, CommandParser
+from django.db import connection
 
+from blogrec.accounts.models import User
 from blogrec.core.commands import Command as BaseCommand
 from blogrec.core.commands import positive
+from worker import home_lock
 from worker.celery import JOBS_QUEUE, LIVE_QUEUE, app
 from worker.supervisor import CouldNotStart, supervise
 
@@ -26,11 +30,21 @@ class Command(BaseCommand):
 
     def handle(self, *, demo: bool, bind: str, web_workers: int, **_: Any) -> None:
         host, port = _free_address(bind)
+        with home_lock.held(), suppress(KeyboardInterrupt):
+            self._serve(host, port, demo, web_workers)
+
+    def _serve(self, host: str, port: int, demo: bool, web_workers: int) -> None:
         self.note(f"Preparing the site in {settings.HOME}")
         call_command("migrate", verbosity=0, skip_checks=True)
         logins = io.StringIO()
         if demo:
             call_command("load_demo", stdout=logins)
+        elif not User.objects.filter(is_superuser=True).exists():
+            program = "blogrec" if sys.argv[0].endswith("blogrec") else "python manage.py"
+            logins.write(f"Next, make a staff account with `{program} createsuperuser`.\n")
+        connection.close()
+        if os.geteuid() == 0:
+            self.note("Running as root. Give a public site a user of its own.")
         if not settings.REDIS_URL:
             _prepare_embedded_broker()
         os.environ["BLOGREC_HOME"] = str(settings.HOME)
@@ -45,8 +59,10 @@ class Command(BaseCommand):
             nonlocal announced
             if not announced and _is_listening(shown_host, port):
                 announced = True
-                self.stdout.write(f"\nblogrec is running at http://{shown_host}:{port}/\n")
-                self.stdout.write(logins.getvalue() or _FIRST_STEPS)
+                self.stdout.write(
+                    f"\nblogrec is running at http://{shown_host}:{port}/\n"
+                    f"{logins.getvalue()}Ctrl-C stops the site."
+                )
                 self.stdout.flush()
 
         try:
@@ -55,12 +71,9 @@ class Command(BaseCommand):
             raise CommandError(error) from error
 
 
-_FIRST_STEPS = "Make a staff account with `blogrec createsuperuser`. Ctrl-C stops the site."
-
-
 def _processes(bind: str, web_workers: int) -> dict[str, list[str]]:
     # -P keeps a folder named `search` or `worker` in the current directory from being imported.
-    python = [sys.executable, "-P", "-m"]
+    python = [sys.executable, "-P", "-Wignore:You're running the worker with superuser", "-m"]
     project = os.pathsep.join(filter(None, [str(settings.CODE_ROOT), os.getenv("PYTHONPATH")]))
     os.environ["PYTHONPATH"] = project
     celery = [*python, "celery", "--quiet", "--app=worker"]
