@@ -1,20 +1,37 @@
 PYTHON ?= python3
 BIND ?= 127.0.0.1:8000
+# `make run DEMO=` starts an empty site.
+DEMO ?= --demo
 BIN := .venv/bin
 
-.PHONY: run test lint
+.PHONY: run test test-mysql test-wheel test-hadoop hadoop-up hadoop-down lint
 
 run: .venv/.has-site
-	$(BIN)/python manage.py serve --demo --bind $(BIND)
+	$(BIN)/python manage.py serve $(DEMO) --bind $(BIND)
 
 test: .venv/.has-test
 	$(BIN)/python -m pytest -n auto
+
+# Every test that needs no cluster, on throwaway MySQL and Redis servers.
+test-mysql: .venv/.has-test .venv/.has-mysql
+	$(BIN)/python -m deploy.testing --mysql --redis -- \
+		$(BIN)/python -m pytest -n auto -m "not hadoop"
+
+test-wheel: .venv/.has-test
+	deploy/testing/wheel.sh $(BIN)/python
 
 lint: .venv/.has-test .venv/.has-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+test-hadoop: .venv/.has-test .venv/.has-mysql
+	$(BIN)/python -m deploy.testing --mysql --redis --hadoop -- \
+		$(BIN)/python -m pytest -m hadoop --capture=no
+
+hadoop-up hadoop-down: hadoop-%: .venv/.has-site
+	$(BIN)/python -m deploy.hadoop $*
 
 .venv/.has-site: requirements.txt pyproject.toml
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv

@@ -16,16 +16,18 @@ from deploy.hadoop.cluster import Cluster
 from deploy.hadoop.host import SetupError
 
 from . import MySQL, Redis, command, namespace
+from .mysql import StockMySQL
 from .server import Server
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="python -m deploy.testing",
-        usage="%(prog)s [--mysql] [--redis] [--hadoop] -- COMMAND...",
+        usage="%(prog)s [--mysql | --stock-mysql] [--redis] [--hadoop] -- COMMAND...",
         description=__doc__,
     )
-    parser.add_argument("--mysql", action="store_true", help="sets DATABASE_URL")
+    parser.add_argument("--mysql", action="store_true", help="sets DATABASE_URL; tuned for tests")
+    parser.add_argument("--stock-mysql", action="store_true", help="untuned, for benchmarks")
     parser.add_argument("--redis", action="store_true", help="sets REDIS_URL")
     parser.add_argument("--hadoop", action="store_true", help="sets HADOOP_HOME, HADOOP_CONF_DIR")
     parser.add_argument("command", nargs="+", metavar="COMMAND")
@@ -57,8 +59,8 @@ def run_with_servers(
 def main() -> int:
     arguments = parse_arguments()
     servers: dict[str, type[Server]] = {}
-    if arguments.mysql:
-        servers["DATABASE_URL"] = MySQL
+    if arguments.mysql or arguments.stock_mysql:
+        servers["DATABASE_URL"] = StockMySQL if arguments.stock_mysql else MySQL
     if arguments.redis:
         servers["REDIS_URL"] = Redis
 

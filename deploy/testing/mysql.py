@@ -1,4 +1,4 @@
-"""A private MySQL server with the defaults it ships with, and no time zone tables."""
+"""A private MySQL server with the SQL defaults it ships with, and no time zone tables."""
 
 import os
 import re
@@ -6,6 +6,7 @@ import secrets
 import shutil
 import socket
 import subprocess
+from collections.abc import Sequence
 from pathlib import Path
 
 from deploy.hadoop.host import LOOPBACK, run_logged
@@ -15,10 +16,23 @@ from .server import Server
 
 USER = DATABASE = "blogrec"
 HANDSHAKE_PROTOCOL = b"\x0a"
+# Commits still reach the operating system, so they outlive a killed server, but not a power cut.
+FOR_SPEED = [
+    "--skip-log-bin",
+    "--performance-schema=OFF",
+    "--innodb-flush-log-at-trx-commit=2",
+    "--innodb-flush-method=nosync",
+    "--innodb-doublewrite=OFF",
+    "--innodb-file-per-table=OFF",
+    "--innodb-stats-persistent=OFF",
+    "--innodb-log-writer-threads=OFF",
+    "--innodb-buffer-pool-size=512M",
+]
 
 
 class MySQL(Server):
     name = "mysqld"
+    tuning: Sequence[str] = FOR_SPEED
 
     def __init__(self, directory: Path) -> None:
         super().__init__(directory)
@@ -38,6 +52,7 @@ class MySQL(Server):
     def _prepare(self) -> list[str | Path]:
         data = self.directory / "data"
         mysqld: list[str | Path] = [self.find_or_install(), "--no-defaults", f"--datadir={data}"]
+        mysqld += self.tuning
         if os.geteuid() == 0:
             mysqld.append("--user=root")
         if not data.exists():
@@ -68,6 +83,12 @@ class MySQL(Server):
     def _greets(self, connection: socket.socket) -> bool:
         # The greeting follows a four-byte header, and is sent only after the init file has run.
         return connection.recv(5, socket.MSG_WAITALL)[4:] == HANDSHAKE_PROTOCOL
+
+
+class StockMySQL(MySQL):
+    """As durable, and as slow, as a new installation: the one to measure on."""
+
+    tuning = ()
 
 
 def _is_mysql_8_or_later(program: str) -> bool:
