@@ -1,35 +1,34 @@
-"""Runs one job in a process of its own: `python -m hadoop.launch MODULE:CLASS [mrjob options]`.
+"""Runs one job in a process of its own: `python -m hadoop.launch REQUEST.json`.
 
 mrjob changes the directory, environment and streams of its process, so it can't share the
-worker's. The last line printed holds the counters. Closing standard input stops the job,
-which is also what happens when the parent is killed.
+worker's. The request names a job, its arguments, a runner and that runner's own options.
+Closing standard input stops the job, which is also what happens when the parent is killed.
 """
 
 import json
 import logging
-import os
 import pkgutil
-import signal
 import sys
-import threading
+from pathlib import Path
+from typing import Any
 
-COUNTERS_PREFIX = "counters: "
-
-
-def _stop_with_parent() -> None:
-    while os.read(0, 1):
-        pass
-    os.killpg(0, signal.SIGKILL)
+from hadoop.reports import report
+from hadoop.tether import stop_with_parent
 
 
-def main(job_class: str, *arguments: str) -> None:
-    threading.Thread(target=_stop_with_parent, daemon=True).start()
-    logging.basicConfig(level=logging.INFO, format="%(message)s")
-    with pkgutil.resolve_name(job_class)(list(arguments)).make_runner() as runner:
-        runner.run()
-        counters = runner.counters()
-    print(COUNTERS_PREFIX + json.dumps(counters))
+def launch(job: str, arguments: list[str], runner: str, options: dict[str, Any]) -> None:
+    runner_class = pkgutil.resolve_name(runner)
+    stop_with_parent(runner_class.abort)
+    mrjob_options = pkgutil.resolve_name(job)(arguments)._runner_kwargs()
+    with runner_class(**options, **mrjob_options) as running:
+        running.run()
+        report(counters=running.counters())
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    logging.basicConfig(level=logging.INFO, format="%(message)s")
+    try:
+        launch(**json.loads(Path(sys.argv[1]).read_bytes()))
+    except Exception as error:
+        report(error=f"{type(error).__name__}: {error}"[:1000])
+        raise

@@ -5,7 +5,8 @@ import shutil
 import time
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from pathlib import Path
 
 from django.conf import settings
 from django.db import connection
@@ -13,33 +14,36 @@ from django.db import connection
 from blogrec.core.models import JobState, Run
 from blogrec.core.progress import progress
 from blogrec.core.queries import live_run
-from blogrec.core.registry import Job, Plan, Workspace
+from blogrec.core.registry import Job, Plan, Workspace, files_under
 from worker import lease
-from worker.stages import run_stage
+from worker.stages import LocalRunner, Runner, file_version
+from worker.streaming import StreamingRunner
 
 RUNS_KEPT = 500
+RUNNERS: dict[str, type[Runner]] = {"local": LocalRunner, "hadoop": StreamingRunner}
 
 
 def run_job(job: Job, *, algorithm: str | None = None, force: bool = False) -> Run | None:
     """Make one whole run and return its record, or None if another is under way."""
     if not (run := lease.acquire(job.name)):
         return None
+    run.forced = force
     workspace = Workspace.of(job.name, run.pk)
     try:
         with lease.renewing(run):
-            _take_steps(job, run, workspace, algorithm, force)
+            _take_steps(job, run, workspace, algorithm)
     except BaseException as error:
         # First, since a full disk may be what failed and would also refuse the record.
-        shutil.rmtree(workspace.root, ignore_errors=True)
+        # A switch that seems to have failed may have gone live, and then needs its files.
+        if run.step != Run.Step.SWITCH:
+            shutil.rmtree(workspace.root, ignore_errors=True)
         _record_failure(run, error)
         if not isinstance(error, Exception):
             raise
     return run
 
 
-def _take_steps(
-    job: Job, run: Run, workspace: Workspace, algorithm: str | None, force: bool
-) -> None:
+def _take_steps(job: Job, run: Run, workspace: Workspace, algorithm: str | None) -> None:
     with _step(run, Run.Step.EXPORT):
         _discard_unused(job, run)
         workspace.input.mkdir(parents=True)
@@ -50,21 +54,22 @@ def _take_steps(
     unchanged = JobState.objects.filter(
         name=job.name, live_run__input_digest=run.input_digest, problem=""
     )
-    if not force and unchanged.exists():
+    if not run.forced and unchanged.exists():
         shutil.rmtree(workspace.root)
         run.state = Run.State.SKIPPED
         lease.release(run)
         return
 
-    with _step(run, Run.Step.RUN):
-        deadline = time.monotonic() + settings.JOB_TIMEOUT
-        for stage in progress(plan.stages, "Running", unit="stage"):
-            run_stage(run, stage, workspace, deadline)
-    with _step(run, Run.Step.LOAD):
-        run.records_out = job.load(run, workspace)
-    with _step(run, Run.Step.SWITCH):
-        for folder in (workspace.input, workspace.scratch):
-            shutil.rmtree(folder, ignore_errors=True)
+    with closing(RUNNERS[settings.JOB_RUNNER](run, workspace, plan.stages)) as runner:
+        with _step(run, Run.Step.RUN):
+            for stage in progress(plan.stages, "Running", unit="stage"):
+                runner.run_stage(stage)
+        with _step(run, Run.Step.LOAD):
+            run.records_out = job.load(run, workspace)
+        with _step(run, Run.Step.SWITCH):
+            runner.publish()
+    for folder in (workspace.input, workspace.scratch):
+        shutil.rmtree(folder, ignore_errors=True)
     run.state = Run.State.SUCCEEDED
     lease.release(run)
 
@@ -110,11 +115,18 @@ def _discard_unused(job: Job, run: Run) -> None:
 
 def _digest(plan: Plan, workspace: Workspace) -> str:
     """Of all that decides the results: the input, the plan, the runner and the jobs' code."""
-    described = repr((plan, settings.JOB_RUNNER)).replace(str(workspace.root), "")
-    digest = hashlib.sha256(described.encode())
-    code = (settings.CODE_ROOT / "hadoop").rglob("*.py")
-    for path in [*sorted(code), *sorted(workspace.input.rglob("*"))]:
-        if path.is_file():
-            with path.open("rb") as file:
-                digest.update(hashlib.file_digest(file, "sha256").digest())
-    return digest.hexdigest()
+    facts = [settings.JOB_RUNNER, *_contents(settings.CODE_ROOT / "hadoop")]
+    if plan.fingerprint:
+        facts.append(plan.fingerprint)
+    else:
+        facts += [repr(plan).replace(str(workspace.root), ""), *_contents(workspace.input)]
+        used = {path for stage in plan.stages for path in (*stage.inputs, *stage.shipped.values())}
+        for outside in sorted(path for path in used if not path.is_relative_to(workspace.root)):
+            facts += map(file_version, files_under(outside))
+    return hashlib.sha256(repr(facts).encode()).hexdigest()
+
+
+def _contents(folder: Path) -> Iterator[str]:
+    for path in files_under(folder):
+        with path.open("rb") as file:
+            yield f"{path.relative_to(folder)} {hashlib.file_digest(file, 'sha256').hexdigest()}"

@@ -1,70 +1,128 @@
-"""Running one stage as a subprocess, and checking what it wrote."""
+"""Running a plan's stages, each as a subprocess, and checking what they wrote."""
 
 import json
 import os
 import signal
-import subprocess
-import sys
-import threading
 import time
+from abc import ABC, abstractmethod
 from collections import deque
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 
 from blogrec.core.models import Run
 from blogrec.core.registry import Stage, Workspace
 from hadoop.base import COUNTER_GROUP, LINES_COUNTER
-from hadoop.launch import COUNTERS_PREFIX
 from hadoop.parts import verify_parts
+from hadoop.reports import reported
+from worker.children import Child
 
-_LOG_LINES = 300
+_LOG_LINES = 200
+_LOG_LINE_LENGTH = 2000
+# Each holds a whole file's work in memory.
+_MOST_PROCESSES = 8
+
+# For each step of a stage: group -> name -> count.
+Counters = list[dict[str, dict[str, int]]]
 
 
 class StageFailed(Exception):
     pass
 
 
-def run_stage(run: Run, stage: Stage, workspace: Workspace, deadline: float) -> None:
-    output = workspace.output(stage.name)
-    arguments = [
-        *("--no-conf", "--runner=inline", "--num-cores=1", f"--output-dir={output}"),
-        f"--local-tmp-dir={workspace.scratch}",
-        f"--threads={os.cpu_count()}",
-        f"--partitions={stage.partitions}",
-        *(f"--{name}={value}" for name, value in {**stage.options, **stage.shipped}.items()),
-        *map(str, stage.inputs),
-    ]
-    steps = run.counters[stage.name] = _launch(run, stage, arguments, deadline)
-    verify_parts(output, steps[-1].get(COUNTER_GROUP, {}).get(LINES_COUNTER, 0))
+def file_version(path: Path) -> str:
+    """Stands for the content of a file that is too big to read on every run."""
+    facts = path.stat()
+    return f"{path} {facts.st_size} {facts.st_mtime_ns}"
 
 
-def _launch(run: Run, stage: Stage, arguments: list[str], deadline: float) -> list[dict]:
-    log: deque[str] = deque(maxlen=_LOG_LINES)
-    with subprocess.Popen(
-        [sys.executable, "-m", "hadoop.launch", stage.job_class, *arguments],
-        cwd=settings.CODE_ROOT,
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        errors="replace",
-        start_new_session=True,
-    ) as process:
-        reader = threading.Thread(target=log.extend, args=[process.stdout])
-        reader.start()
+class Runner(ABC):
+    """Serves one run."""
+
+    def __init__(self, run: Run, workspace: Workspace, stages: Sequence[Stage]) -> None:
+        self.run, self.workspace, self.stages = run, workspace, stages
+        self.deadline = time.monotonic() + settings.JOB_TIMEOUT
+
+    def run_stage(self, stage: Stage) -> None:
+        output = self.workspace.output(stage.name)
+        for folder in (output, self.workspace.scratch):
+            folder.mkdir(parents=True, exist_ok=True)
+        if stage.input_files():
+            steps = self.run.counters[stage.name] = self._produce_output(stage)
+            verify_parts(output, steps[-1].get(COUNTER_GROUP, {}).get(LINES_COUNTER, 0))
+
+    def publish(self) -> None:  # noqa: B027
+        """Called once the results are loaded, just before they go live."""
+
+    def close(self) -> None:  # noqa: B027
+        """Called however the run ends."""
+
+    @abstractmethod
+    def _produce_output(self, stage: Stage) -> Counters: ...
+
+    def _watch(self, stage: Stage, facts: Mapping[str, Any]) -> None:
+        """Called at least once a second with what the job has reported; raises to stop it."""
+        if time.monotonic() > self.deadline:
+            raise StageFailed(f"{stage.name} timed out after {settings.JOB_TIMEOUT} seconds.")
+
+    def _launch(
+        self,
+        stage: Stage,
+        arguments: Sequence[str],
+        runner: str,
+        options: Mapping[str, object],
+        env: Mapping[str, str] | None = None,
+    ) -> Counters:
+        arguments = [
+            *("--no-conf", "--no-check-input-paths", f"--local-tmp-dir={self.workspace.scratch}"),
+            *(f"--{name}={value}" for name, value in stage.options.items()),
+            *arguments,
+        ]
+        # A file, since a command line has no room for thousands of inputs.
+        request = self.workspace.scratch / f"{stage.name}.json"
+        job = {"job": stage.job_class, "arguments": arguments}
+        request.write_text(json.dumps(job | {"runner": runner, "options": options}))
+        log: deque[str] = deque(maxlen=_LOG_LINES)
+        facts: dict[str, Any] = {}
         try:
-            reader.join(deadline - time.monotonic())
-            if reader.is_alive():
-                raise StageFailed(f"{stage.name} timed out after {settings.JOB_TIMEOUT} seconds.")
-            process.wait()
+            with Child("hadoop.launch", [request], env) as child:
+                for line in child.lines():
+                    if news := reported(line):
+                        facts |= news
+                    elif line.strip():
+                        log.append(line[:_LOG_LINE_LENGTH].rstrip())
+                    self._watch(stage, facts)
         finally:
-            with suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
-            reader.join()
-            run.log += "".join(line for line in log if not line.startswith(COUNTERS_PREFIX))
-    if process.returncode < 0:
-        raise StageFailed(f"{stage.name} was killed by {signal.Signals(-process.returncode).name}.")
-    reports = [line for line in log if line.startswith(COUNTERS_PREFIX)]
-    if process.returncode or not reports:
-        raise StageFailed(f"{stage.name} failed: {log[-1].strip() if log else 'no output'}")
-    return json.loads(reports[-1].removeprefix(COUNTERS_PREFIX))
+            self.run.log += "".join(f"{line}\n" for line in log)
+        if child.status < 0:
+            raise StageFailed(f"{stage.name} was killed by {signal.Signals(-child.status).name}.")
+        if child.status or "counters" not in facts:
+            cause = facts.get("error") or (log[-1] if log else "no output")
+            raise StageFailed(f"{stage.name} failed: {cause}")
+        return facts["counters"]
+
+
+class LocalRunner(Runner):
+    """One process whose kernels use every core, or for whole files a process a core."""
+
+    def _produce_output(self, stage: Stage) -> Counters:
+        inputs, cores = stage.input_files(), os.cpu_count() or 1
+        processes = min(cores, len(inputs), _MOST_PROCESSES) if stage.whole_files else 1
+        # Twice a fair share, so that the last files still fill the machine.
+        threads = min(cores, 2 * cores // processes)
+        arguments = [
+            *("--runner=inline", "--num-cores=1"),
+            f"--output-dir={self.workspace.output(stage.name)}",
+            *(f"--threads={threads}", f"--partitions={stage.partitions}"),
+            *(f"--{name}={path}" for name, path in stage.shipped.items()),
+            *map(str, inputs),
+        ]
+        return self._launch(
+            stage,
+            arguments,
+            "hadoop.runners.local:ForkingRunner",
+            {"processes": processes},
+            {"POLARS_MAX_THREADS": str(threads)},
+        )

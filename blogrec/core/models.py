@@ -37,6 +37,9 @@ class Run(models.Model):
     # Host, process id and its start time: enough to tell that the runner has died.
     process = models.JSONField(_("process"), default=dict, blank=True)
 
+    # Not stored. Tells the job's export to reuse nothing from earlier runs.
+    forced = False
+
     class Meta:
         verbose_name = _("run")
         verbose_name_plural = _("runs")

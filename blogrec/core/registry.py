@@ -13,6 +13,13 @@ from blogrec.core.models import Run
 J = TypeVar("J", bound=type["Job"])
 
 
+def files_under(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    found = (file for file in path.rglob("*") if "__pycache__" not in file.parts)
+    return sorted(file for file in found if file.is_file())
+
+
 @dataclass(frozen=True)
 class Workspace:
     """One run's folder. The input is deleted after the run; the rest goes with its results."""
@@ -42,12 +49,24 @@ class Stage:
     name: str
     # A hadoop.base.BlockJob as "module:Class", so that declaring it imports no kernels.
     job_class: str
+    # Files, or folders of files. Those outside the workspace are read in place, and count as
+    # unchanged while their path, size and time of change are.
     inputs: Sequence[Path]
     options: Mapping[str, object] = field(default_factory=dict)
     # Option name -> a folder that every task can read, such as an earlier stage's output.
     shipped: Mapping[str, Path] = field(default_factory=dict)
     # The fewest reduce keys that keep each task small; a cluster may use more.
     partitions: int = 1
+    # For a job that reduces by one key: a cluster starts one reducer, not several idle ones.
+    single_task: bool = False
+    # Each input file goes whole to the job's `mapper_raw(path, uri)`, in a task of its own.
+    whole_files: bool = False
+    # On Hadoop, the HDFS folder that keeps the part files of the last successful run.
+    # A relative path starts at HADOOP_ROOT.
+    keep_in_hdfs: str = ""
+
+    def input_files(self) -> list[Path]:
+        return [file for path in self.inputs for file in files_under(path)]
 
 
 @dataclass(frozen=True)
@@ -56,6 +75,8 @@ class Plan:
     records: int
     # Stored as Run.details. A run is skipped when this, the stages and the input are unchanged.
     details: dict[str, Any] = field(default_factory=dict)
+    # If set, it alone says whether anything changed, in place of the plan and the input.
+    fingerprint: str = ""
 
 
 class Job(ABC):

@@ -1,0 +1,99 @@
+"""mrjob's Hadoop runner, for a job whose files the worker has already put in HDFS.
+
+The stock runner starts a dozen JVMs a job to check, upload and remove files one by one,
+and leaves its application running when it is stopped.
+"""
+
+import re
+import subprocess
+import threading
+from collections.abc import Iterator
+from typing import Any, ClassVar
+
+from mrjob.hadoop import HadoopJobRunner
+from mrjob.logs.step import _interpret_hadoop_jar_command_stderr
+
+from hadoop.reports import report
+
+# The job's id is logged before it is submitted, and is the application's under another name.
+_ID = re.compile(rb"(?:tokens for job: job|Submitted application application)_(\d+_\d+)")
+# Fetches the file that the task's line of the manifest names. mrjob's wrapper would also unpack
+# it, which its inline runner does not. $0 is the `hadoop` program.
+_WITH_WHOLE_FILE = (
+    'uri=$(cut -f 2) && file=input-${uri##*/} && "$0" fs -get "$uri" "$file" >&2'
+    ' && exec "$@" "$file" "$uri"'
+)
+
+
+class PreparedRunner(HadoopJobRunner):
+    _current: ClassVar["PreparedRunner | None"] = None
+
+    def __init__(
+        self, task: list[str], caches: list[str], manifest: str, yarn: str, **options: Any
+    ) -> None:
+        super().__init__(**options)
+        self._task, self._caches, self._yarn = task, caches, yarn
+        self._input_manifest_path = manifest or None
+        self._application = ""
+        self._client: subprocess.Popen[bytes] | None = None
+        self._client_read = threading.Event()
+        self._turn = threading.Lock()
+        PreparedRunner._current = self
+
+    @classmethod
+    def abort(cls) -> None:
+        if not (self := cls._current):
+            return
+        # Never released: this process must neither start a step nor end before the kill is done.
+        self._turn.acquire()
+        if self._client:
+            self._client.kill()
+            self._client_read.wait(5)
+        if self._application:
+            kill = [self._yarn, "application", "-kill", self._application]
+            subprocess.run(kill, stdin=subprocess.DEVNULL, capture_output=True, timeout=60)
+
+    def get_hadoop_version(self) -> str:
+        """Asked only to choose between the option names of Hadoop 1 and of its successors."""
+        return "3"
+
+    def _run(self) -> None:
+        self._run_job_in_hadoop()
+
+    def _upload_args(self) -> list[str]:
+        return self._caches
+
+    def _script_args_for_step(self, step_num: int, mrc: str, input_manifest: Any = False) -> Any:
+        command = [*self._task, *self._args_for_task(step_num, mrc)]
+        if input_manifest and mrc == "mapper":
+            return ["sh", "-c", _WITH_WHOLE_FILE, self.get_hadoop_bin()[0], *command]
+        return command
+
+    def _run_hadoop(self, hadoop_args: list[str], env: dict[str, str], record_callback: Any) -> Any:
+        """Without mrjob's terminal, which would take the client out of this process group."""
+        with self._turn:
+            self._client_read.clear()
+            client = self._client = subprocess.Popen(
+                hadoop_args,
+                env=env,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+            )
+        found = _interpret_hadoop_jar_command_stderr(self._noting_ids(client), record_callback)
+        self._client_read.set()
+        with self._turn:
+            return client.wait(), found
+
+    def _noting_ids(self, client: subprocess.Popen[bytes]) -> Iterator[bytes]:
+        for line in client.stdout or ():
+            if match := _ID.search(line):
+                self._application = f"application_{match[1].decode()}"
+                report(application=self._application)
+            yield line
+
+    def _log_counters(self, *_: Any) -> None:
+        """They are reported whole."""
+
+    def _pick_error(self, *_: Any) -> None:
+        """The worker asks YARN for the logs; mrjob would search this machine's disk."""

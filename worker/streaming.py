@@ -1,0 +1,191 @@
+"""Runs stages on a cluster through Hadoop Streaming, and fetches their part files."""
+
+import math
+import shlex
+import sys
+import time
+import zipfile
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.db import Error
+
+from blogrec.core.models import Run
+from blogrec.core.registry import Stage, Workspace, files_under
+from worker import cluster, lease
+from worker.cluster import ClusterDown, ClusterError
+from worker.hdfs import RunFiles
+from worker.stages import Counters, Runner, StageFailed
+
+# Less input than this is not worth another mapper's start.
+_BYTES_PER_MAPPER = 4 * 2**20
+
+
+class StreamingRunner(Runner):
+    def __init__(self, run: Run, workspace: Workspace, stages: Sequence[Stage]) -> None:
+        super().__init__(run, workspace, stages)
+        self._files = RunFiles(run, workspace)
+        self._code = workspace.scratch / "code.zip"
+        self._in_hdfs = self._published = False
+        self._next_check = math.inf
+
+    def publish(self) -> None:
+        for stage in self.stages:
+            if stage.keep_in_hdfs:
+                self._files.keep(stage.name, stage.keep_in_hdfs, stage.name in self.run.counters)
+        self._published = True
+
+    def close(self) -> None:
+        if self._in_hdfs:
+            try:
+                self._files.remove(leftovers=self._published and lease.is_held(self.run))
+            except ClusterError as error:
+                self.run.log += f"Left in HDFS for the next run to remove: {error}\n"
+
+    def _produce_output(self, stage: Stage) -> Counters:
+        try:
+            if not self._in_hdfs:
+                self._prepare()
+            counters = self._submit(stage, self._upload(stage))
+            self._files.fetch(stage.name, self.workspace.output(stage.name))
+        except ClusterDown:
+            # Tidying up would only wait for it again.
+            self._in_hdfs = False
+            raise
+        return counters
+
+    def _prepare(self) -> None:
+        cluster.streaming_jar()
+        self._files.create()
+        self._in_hdfs = True
+        self._kill_stray_application()
+        _pack_code(self._code, {stage.job_class.partition(":")[0] for stage in self.stages})
+
+    def _kill_stray_application(self) -> None:
+        """A job kills its own when the worker dies, unless it was killed along with the worker."""
+        earlier = Run.objects.filter(job=self.run.job, runner="hadoop", pk__lt=self.run.pk)
+        for state, applications in earlier.values_list("state", "applications"):
+            if applications:
+                if state == Run.State.FAILED:
+                    # YARN may have forgotten it.
+                    with suppress(ClusterError):
+                        cluster.call("yarn", "application", "-kill", applications[-1])
+                return
+
+    def _upload(self, stage: Stage) -> str:
+        """Send the stage's files, with any of later stages that exist. Gives its manifest."""
+        wanted, manifest = [self._code], self.workspace.scratch / f"{stage.name}.manifest"
+        if stage.whole_files:
+            inputs = stage.input_files()
+            lasting = [file for file in inputs if not file.is_relative_to(self.workspace.root)]
+            self._files.upload_lasting(lasting)
+            self._files.upload(inputs)
+            manifest.write_text("".join(f"{self._files.uri(file)}\n" for file in inputs))
+            wanted.append(manifest)
+        if settings.HADOOP_ARCHIVE and "://" not in settings.HADOOP_ARCHIVE:
+            self._files.upload_lasting([Path(settings.HADOOP_ARCHIVE).absolute()])
+        wanted += _needs(stage)
+        unmade = self.workspace.output(stage.name).parent
+        for later in self.stages:
+            wanted += [p for p in _needs(later) if p.exists() and not p.is_relative_to(unmade)]
+        self._files.upload(wanted)
+        return self._files.uri(manifest) or ""
+
+    def _submit(self, stage: Stage, manifest: str) -> Counters:
+        shipped = {name: f"shipped-{name}{path.suffix}" for name, path in stage.shipped.items()}
+        reducers = 1 if stage.single_task else settings.HADOOP_REDUCERS
+        arguments = [
+            *("--runner=hadoop", "--cleanup=LOCAL_TMP", "--no-read-logs"),
+            f"--hadoop-bin={shlex.quote(cluster.program('hadoop'))}",
+            f"--hadoop-streaming-jar={cluster.streaming_jar()}",
+            f"--hadoop-tmp-dir={self._files.folder}/steps",
+            f"--output-dir={self._files.output(stage.name)}",
+            "--cmdenv=PYTHONPATH=code",
+            *(f"--jobconf={key}={value}" for key, value in self._jobconf(stage, reducers).items()),
+            f"--partitions={max(stage.partitions, reducers)}",
+            *(f"--{name}={link}" for name, link in shipped.items()),
+            *(str(self._files.uri(file)) for file in stage.input_files()),
+        ]
+        options = {
+            "task": [*_task_python(), "-m", "hadoop.task", stage.job_class],
+            "caches": self._cache_arguments(stage, shipped),
+            "manifest": manifest,
+            "yarn": cluster.program("yarn"),
+        }
+        earlier = len(self.run.applications)
+        self._next_check = time.monotonic() + cluster.ANSWER_SECONDS
+        try:
+            return self._launch(
+                stage, arguments, "hadoop.runners.streaming:PreparedRunner", options
+            )
+        except StageFailed as error:
+            if time.monotonic() > self.deadline:
+                raise
+            cluster.require_masters()
+            raise self._explained(stage, error, self.run.applications[earlier:]) from None
+
+    def _jobconf(self, stage: Stage, reducers: int) -> dict[str, object]:
+        size = sum(file.stat().st_size for file in stage.input_files())
+        return {
+            "mapreduce.job.name": f"blogrec {self.run} {stage.name}",
+            "mapreduce.job.queuename": settings.HADOOP_QUEUE,
+            # Hadoop adds mappers for each file and each HDFS block.
+            "mapreduce.job.maps": min(size // _BYTES_PER_MAPPER + 1, reducers),
+            "mapreduce.job.reduces": reducers,
+            # A kernel may compute for long without a word; the run has its own time limit.
+            "mapreduce.task.timeout": settings.JOB_TIMEOUT * 1000 + 60_000,
+        }
+
+    def _cache_arguments(self, stage: Stage, shipped: Mapping[str, str]) -> list[str]:
+        """What YARN puts in each task's folder, and under which names."""
+        archives = [f"{self._files.uri(self._code)}#code"]
+        if archive := settings.HADOOP_ARCHIVE:
+            archives.append(f"{self._files.uri(Path(archive).absolute()) or archive}#environment")
+        files = [f"{self._files.uri(stage.shipped[name])}#{link}" for name, link in shipped.items()]
+        return ["-archives", ",".join(archives), *(["-files", ",".join(files)] if files else [])]
+
+    def _watch(self, stage: Stage, facts: Mapping[str, Any]) -> None:
+        application = facts.get("application")
+        if application and application not in self.run.applications:
+            self.run.applications.append(application)
+            # The job can go on through a restart of the database.
+            with suppress(Error):
+                self.run.save(update_fields=["applications"])
+        super()._watch(stage, facts)
+        if time.monotonic() > self._next_check:
+            cluster.require_masters()
+            self._next_check = time.monotonic() + cluster.ANSWER_SECONDS
+
+    def _explained(self, stage: Stage, error: StageFailed, submitted: list[str]) -> StageFailed:
+        """Streaming itself says no more than that a subprocess failed."""
+        if submitted and (traceback := cluster.task_traceback(submitted[-1])):
+            self.run.log += f"{traceback}\n"
+            cause = traceback.splitlines()[-1]
+            return StageFailed(f"{stage.name} failed in {submitted[-1]}: {cause}")
+        return error
+
+
+def _needs(stage: Stage) -> list[Path]:
+    return [*stage.shipped.values(), *([] if stage.whole_files else stage.input_files())]
+
+
+def _task_python() -> list[str]:
+    if settings.HADOOP_PYTHON:
+        return shlex.split(settings.HADOOP_PYTHON)
+    return ["environment/bin/python" if settings.HADOOP_ARCHIVE else sys.executable]
+
+
+def _pack_code(archive: Path, job_modules: set[str]) -> None:
+    """The `hadoop` package with its data files, and any job that is written outside it."""
+    package = files_under(settings.CODE_ROOT / "hadoop")
+    files = {path.relative_to(settings.CODE_ROOT).as_posix(): path for path in package}
+    for module in job_modules:
+        if not module.startswith("hadoop.") and (spec := find_spec(module)) and spec.origin:
+            files[f"{module.replace('.', '/')}.py"] = Path(spec.origin)
+    with zipfile.ZipFile(archive, "w", strict_timestamps=False) as packed:
+        for name, path in files.items():
+            packed.write(path, name)
