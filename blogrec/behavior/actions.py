@@ -53,6 +53,13 @@ def remove_event(reader: Reader, post: Post, kind: Kind) -> None:
     _refresh_counter(post, kind)
 
 
+def delete_event(event: Event | GuestEvent) -> None:
+    """Take back an event on its reader's behalf."""
+    with transaction.atomic():
+        if lock_posts([event.post_id]) and type(event).objects.filter(pk=event.pk).delete()[0]:
+            _count([event.post_id], Kind(event.kind), -1)
+
+
 def adopt_guest_events(session: SessionBase, user: User) -> None:
     """Move what the session's guest did to their account, counting each thing once."""
     if not (guest := session.pop(GUEST_SESSION_KEY, None)):

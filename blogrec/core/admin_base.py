@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import CASCADE, QuerySet
 from django.http import HttpRequest
 
 
@@ -21,6 +21,26 @@ class LargeTableAdmin(admin.ModelAdmin[Any]):
         return super().get_queryset(request).defer(*self.deferred)
 
 
+class CascadingAdmin(LargeTableAdmin):
+    """Before deleting, counts the rows that go too, where Django would load and list them all."""
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        counts = {self.opts.verbose_name_plural: len(objs)}
+        forbidden = set()
+        for relation in self.opts.related_objects:
+            if relation.on_delete is not CASCADE:
+                continue
+            model: Any = relation.related_model
+            if count := model._base_manager.filter(**{f"{relation.field.name}__in": objs}).count():
+                counts[model._meta.verbose_name_plural] = count
+                site = self.admin_site
+                if site.is_registered(model) and not (
+                    site.get_model_admin(model).has_delete_permission(request)
+                ):
+                    forbidden.add(model._meta.verbose_name)
+        return [str(row) for row in objs], counts, forbidden, []
+
+
 class ReadOnlyAdmin(LargeTableAdmin):
     """For rows that only jobs and actions write."""
 
@@ -33,7 +53,9 @@ class ReadOnlyAdmin(LargeTableAdmin):
         return False
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        # Deleting a user or a post asks this about each row that would go with it.
+        # Deleting a user or a post asks this about the rows that would go with it.
+        return not self.is_serving(request) and request.user.is_staff
+
+    def is_serving(self, request: HttpRequest) -> bool:
         match = request.resolver_match
-        own_page = match is not None and getattr(match.func, "model_admin", None) is self
-        return not own_page and request.user.is_staff
+        return match is not None and getattr(match.func, "model_admin", None) is self

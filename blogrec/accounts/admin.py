@@ -1,0 +1,38 @@
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.auth.admin import UserAdmin as BaseUserAdmin
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.utils.translation import gettext_lazy as _
+from rest_framework.authtoken.admin import TokenAdmin
+
+from blogrec.accounts import actions
+from blogrec.accounts.models import User
+from blogrec.core.admin_base import CascadingAdmin
+
+# Its form would otherwise list every user.
+TokenAdmin.autocomplete_fields = ["user"]
+
+
+@admin.register(User)
+class UserAdmin(CascadingAdmin, BaseUserAdmin[Any]):
+    list_display = ["username", "nickname", "email", "is_active", "is_staff", "date_joined"]
+    list_filter = ["is_active", "is_staff", "date_joined"]
+    search_fields = ["username", "nickname", "email"]
+    readonly_fields = ["last_login", "date_joined"]
+    fieldsets = [
+        (None, {"fields": ["username", "password", "last_login", "date_joined"]}),
+        (_("Profile"), {"fields": actions.PROFILE_FIELDS}),
+        (
+            _("Permissions"),
+            {"fields": ["is_active", "is_staff", "is_superuser", "groups", "user_permissions"]},
+        ),
+    ]
+
+    def user_change_password(
+        self, request: HttpRequest, id: str, form_url: str = ""
+    ) -> HttpResponse:
+        response = super().user_change_password(request, id, form_url)
+        if isinstance(response, HttpResponseRedirect):
+            actions.revoke_token(User.objects.get(pk=id))
+        return response

@@ -1,0 +1,76 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from blogrec.blog import actions
+from blogrec.blog.models import MAX_TAGS, Category, Label, Post, Tag
+from blogrec.core.admin_base import CascadingAdmin, LargeTableAdmin
+
+
+class LabelForm(forms.ModelForm[Any]):
+    def clean_name(self) -> str:
+        name = self.cleaned_data["name"]
+        others = type(self.instance).objects.exclude(pk=self.instance.pk)
+        if taken := others.filter(folded_name=Label.fold(name)).first():
+            raise forms.ValidationError(_("“%s” already exists.") % taken)
+        return name
+
+
+@admin.register(Category, Tag)
+class LabelAdmin(LargeTableAdmin):
+    form = LabelForm
+    list_display = ["name", "slug"]
+    search_fields = ["name"]
+    ordering = ["folded_name"]
+
+
+class PostForm(forms.ModelForm[Post]):
+    def clean_tags(self) -> QuerySet[Tag]:
+        if len(tags := self.cleaned_data["tags"]) > MAX_TAGS:
+            raise forms.ValidationError(_("A post can have up to %d tags.") % MAX_TAGS)
+        return tags
+
+
+@admin.register(Post)
+class PostAdmin(CascadingAdmin):
+    form = PostForm
+    list_display = ["title", "author", "category", "status", "published_at", *Post.COUNTERS]
+    list_select_related = ["author", "category"]
+    list_filter = ["status", "published_at"]
+    search_fields = ["title", "=key", "=author__username"]
+    deferred = ["body", "html", "toc"]
+    autocomplete_fields = ["author", "category", "tags"]
+    readonly_fields = ["key", "slug", "updated_at", *Post.COUNTERS]
+    fields = ["title", *autocomplete_fields, "status", "published_at", "body", *readonly_fields]
+    actions = ["publish", "unpublish"]
+
+    def save_model(self, request: HttpRequest, obj: Post, form: Any, change: bool) -> None:
+        # The action dates a post when it sees the status change, so it gets the old one.
+        status, obj.status = obj.status, form.initial["status"] if change else Post.Status.DRAFT
+        actions.update_post(obj, status=status)
+
+    def delete_model(self, request: HttpRequest, obj: Post) -> None:
+        actions.delete_post(obj)
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Post]) -> None:
+        for post in queryset:
+            actions.delete_post(post)
+
+    @admin.action(description=_("Publish the selected posts"), permissions=["change"])
+    def publish(self, request: HttpRequest, posts: QuerySet[Post]) -> None:
+        self._set_status(request, posts, Post.Status.PUBLISHED)
+
+    @admin.action(description=_("Unpublish the selected posts"), permissions=["change"])
+    def unpublish(self, request: HttpRequest, posts: QuerySet[Post]) -> None:
+        self._set_status(request, posts, Post.Status.DRAFT)
+
+    def _set_status(self, request: HttpRequest, posts: QuerySet[Post], status: str) -> None:
+        post_ids = list(posts.exclude(status=status).values_list("pk", flat=True))
+        for post_id in post_ids:
+            post = actions.update_post(Post.objects.get(pk=post_id), status=status)
+            self.log_change(request, post, [{"changed": {"fields": ["status"]}}])
+        self.message_user(request, _("Posts changed: %d.") % len(post_ids))
