@@ -1,0 +1,57 @@
+"""Visits: all that one reader did with one post, as one row.
+
+An event block has the columns `user`, `post`, `kind` and, but for item-cf, `time`.
+It holds all of each of its users. A block of visits adds `weight`.
+"""
+
+import numpy as np
+from scipy import sparse
+
+from hadoop.blocks import Block, take_rows
+from hadoop.kernels.sparse import matrix
+
+# WRITTEN marks a user's own post, at the time it was published.
+WRITTEN, VIEW, LIKE, FAVORITE, COMMENT = range(5)
+# A visit weighs as much as its strongest event.
+WEIGHT_OF_KIND = np.array([0.5, 0.5, 1, 1, 1], np.float32)
+# Before every real time, so that undated events are always part of the past.
+NO_TIME = -(2**40)
+HOUR, DAY = 3600, 86400
+
+
+def visits_of(events: Block) -> Block:
+    """In order of user and post, each with its first time and the last of its kinds."""
+    pair = events["user"].astype(np.int64) << 32 | events["post"]
+    order = np.argsort(pair, kind="stable")
+    starts = np.flatnonzero(np.diff(pair[order], prepend=-1))
+    kind = np.maximum.reduceat(events["kind"][order], starts)
+    return {
+        "user": events["user"][order[starts]],
+        "post": events["post"][order[starts]],
+        "kind": kind,
+        "time": np.minimum.reduceat(events["time"][order], starts),
+        "weight": WEIGHT_OF_KIND[kind],
+    }
+
+
+def capped(visits: Block, cap: int) -> Block:
+    """Each user's latest `cap` visits (0: all), weakened by the share that was dropped.
+
+    So an account that reads everything costs little and changes little.
+    """
+    _, starts, lengths = np.unique(visits["user"], return_index=True, return_counts=True)
+    weight = visits["weight"].copy()
+    for row in np.flatnonzero(lengths > cap) if cap else []:
+        own = slice(starts[row], starts[row] + lengths[row])
+        # Seeded by the user, so that every runner breaks ties alike.
+        ties = np.random.default_rng(visits["user"][own.start]).permutation(lengths[row])
+        weight[own] *= cap / lengths[row]
+        weight[own.start + np.lexsort((ties, visits["time"][own]))[:-cap]] = 0
+    return take_rows(visits | {"weight": weight}, weight > 0)
+
+
+def by_user(visits: Block, size: int, values: np.ndarray | None = None) -> sparse.csr_matrix:
+    """A row for each user present, holding the weights unless other values are given."""
+    users, rows = np.unique(visits["user"], return_inverse=True)
+    values = visits["weight"] if values is None else values
+    return matrix(rows, visits["post"], values, (len(users), size))
