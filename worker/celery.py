@@ -15,7 +15,7 @@ os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
 JOBS_QUEUE, LIVE_QUEUE = "jobs", "live"
 TICK_SECONDS = 5
 
-app = Celery("blogrec", include=["worker.tasks"])
+app = Celery("blogrec", include=["worker.tasks", "worker.heartbeats"])
 
 
 def _configuration() -> dict[str, Any]:

@@ -60,6 +60,12 @@ class PreparedRunner(HadoopJobRunner):
     def _run(self) -> None:
         self._run_job_in_hadoop()
 
+    def _jobconf_for_step(self, step_num: int) -> dict[str, str]:
+        jobconf: dict[str, str] = super()._jobconf_for_step(step_num)
+        if "reducer" not in self._get_step(step_num):
+            jobconf["mapreduce.job.reduces"] = "0"
+        return jobconf
+
     def _upload_args(self) -> list[str]:
         return self._caches
 
