@@ -1,7 +1,7 @@
-"""Each post's neighbors: the posts that the same users scored.
+"""Each post's neighbors: the posts that the same users chose, by count or by RP3beta.
 
-mapper:  event block -> (post partition, scored pairs of the users who touch that partition)
-reducer: post id -> {"posts": [...], "scores": [users who scored both, ...]}
+mapper:  event block -> (post partition, the rows of the users who touch that partition)
+reducer: post id -> {"posts": [...], "scores": [...]}
 """
 
 from collections.abc import Iterator
@@ -11,32 +11,45 @@ import numpy as np
 
 from hadoop.base import BlockJob
 from hadoop.blocks import Block, join_blocks, take_rows
-from hadoop.kernels import item_cf
+from hadoop.kernels import item_cf, rp3
 from hadoop.kernels.sparse import row_lists
+from hadoop.kernels.visits import visits_of
 
 
 class PostNeighbors(BlockJob):
     def configure_args(self) -> None:
         super().configure_args()
+        self.add_passthru_arg("--method", choices=["item-cf", "rp3"], default="item-cf")
         self.add_passthru_arg("--size", type=int, help="one more than the highest post id")
         self.add_passthru_arg("--top", type=int, default=0, help="neighbors kept; 0 keeps all")
         self.add_passthru_arg("--cap", type=int, default=0, help="posts a user; 0 takes all")
 
     def mapper(self, _: Any, events: Block) -> Iterator[tuple[int, Block]]:
-        pairs = item_cf.scored_pairs(events, self.options.size, self.options.cap)
-        partition_of_pair = pairs["post"] % self.options.partitions
-        for partition in np.unique(partition_of_pair).tolist():
-            users = pairs["user"][partition_of_pair == partition]
-            yield partition, take_rows(pairs, np.isin(pairs["user"], users))
+        options = self.options
+        if options.method == "rp3":
+            rows = rp3.steps(visits_of(events), options.cap)
+            # Every partition needs the popularity of posts whose readers it never meets.
+            totals = {"totals": rp3.post_totals(rows, options.size)}
+        else:
+            rows, totals = item_cf.scored_pairs(events, options.size, options.cap), {}
+        for partition in range(options.partitions):
+            users = rows["user"][rows["post"] % options.partitions == partition]
+            yield partition, take_rows(rows, np.isin(rows["user"], users)) | totals
 
     def reducer(self, partition: int, blocks: Iterator[Block]) -> Iterator[tuple[int, Any]]:
-        options = self.options
-        pairs = join_blocks(blocks)
-        _, by_user = item_cf.user_rows(pairs, np.ones(1), options.size)
-        posts = np.arange(partition, options.size, options.partitions)
-        slices = item_cf.neighbors(by_user.T.tocsr(), by_user, posts, options.top, options.threads)
-        for ids, rows in slices:
-            yield from row_lists(ids, rows)
+        size, top, threads = self.options.size, self.options.top, self.options.threads
+        totals, kept = np.zeros(size), []
+        for block in blocks:
+            totals += block.pop("totals", 0)
+            kept.append(block)
+        rows, posts = join_blocks(kept), np.arange(partition, size, self.options.partitions)
+        del kept
+        if self.options.method == "rp3":
+            slices = rp3.walk_neighbors(rows, totals, posts, top, threads)
+        else:
+            slices = item_cf.co_occurrences(rows, size, posts, top, threads)
+        for ids, found in slices:
+            yield from row_lists(ids, found)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,4 @@
-"""Item-based collaborative filtering by plain co-occurrence.
-
-An event block has the columns `user`, `post` and `kind`, and holds all of each of its users.
-"""
+"""Item-based collaborative filtering by plain co-occurrence."""
 
 from collections.abc import Iterator
 
@@ -9,12 +6,10 @@ import numpy as np
 from scipy import sparse
 
 from hadoop.blocks import Block
-from hadoop.kernels.sparse import TopProduct, matrix
+from hadoop.kernels.sparse import TopProduct, matrix, neighbors
 
-# WRITTEN marks a user's own post: it scores nothing, and is never suggested to them.
-WRITTEN, VIEW, LIKE, FAVORITE = range(4)
-SCORE_OF_KIND = np.array([0, 0, 0.4, 0.6], np.float32)
-_ROWS_AT_ONCE = 4096
+# By the kinds of hadoop.kernels.visits. A post that scores nothing is still never suggested.
+SCORE_OF_KIND = np.array([0, 0, 0.4, 0.6, 0], np.float32)
 
 
 def user_rows(events: Block, values: np.ndarray, size: int) -> tuple[np.ndarray, sparse.csr_matrix]:
@@ -38,15 +33,12 @@ def scored_pairs(events: Block, size: int, cap: int) -> Block:
     return {name: column[keep] for name, column in pairs.items()}
 
 
-def neighbors(
-    left: sparse.csr_matrix, right: sparse.csr_matrix, posts: np.ndarray, top: int, threads: int
+def co_occurrences(
+    pairs: Block, size: int, posts: np.ndarray, top: int, threads: int
 ) -> Iterator[tuple[np.ndarray, sparse.csr_matrix]]:
-    """The `top` other posts in the rows `posts` of left x right, a slice at a time."""
-    product = TopProduct(right, threads)
-    for start in range(0, len(posts), _ROWS_AT_ONCE):
-        ids = posts[start : start + _ROWS_AT_ONCE]
-        itself = matrix(np.arange(len(ids)), ids, 1, (len(ids), right.shape[1]))
-        yield ids, product(left[ids], itself, top)
+    """The rows `posts` of C, from the pairs of all who scored them."""
+    _, by_user = user_rows(pairs, np.ones(1), size)
+    return neighbors(by_user.T.tocsr(), by_user, posts, top, threads)
 
 
 def best_posts(

@@ -9,6 +9,7 @@ from sparse_dot_topn import sp_matmul_topn
 
 # Far beyond any sum of scores, yet well inside float32.
 _BARRED = np.float32(-1e30)
+_ROWS_AT_ONCE = 4096
 
 
 def matrix(
@@ -36,6 +37,17 @@ class TopProduct:
         left.sort_indices()
         top = top or self._right.shape[1]
         return sp_matmul_topn(left, self._right, top, 0.0, sort=True, n_threads=self._threads)
+
+
+def neighbors(
+    left: sparse.csr_matrix, right: sparse.csr_matrix, posts: np.ndarray, top: int, threads: int
+) -> Iterator[tuple[np.ndarray, sparse.csr_matrix]]:
+    """The `top` other posts in the rows `posts` of left x right, a slice at a time."""
+    product = TopProduct(right, threads)
+    for start in range(0, len(posts), _ROWS_AT_ONCE):
+        ids = posts[start : start + _ROWS_AT_ONCE]
+        itself = matrix(np.arange(len(ids)), ids, 1, (len(ids), right.shape[1]))
+        yield ids, product(left[ids], itself, top)
 
 
 def row_lists(ids: np.ndarray, rows: sparse.csr_matrix) -> Iterator[tuple[int, dict[str, Any]]]:

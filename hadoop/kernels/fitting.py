@@ -1,0 +1,64 @@
+"""Choosing the blend under which readers' hidden visits were likeliest.
+
+A reader is taken to pick among their candidates in proportion to exp(weights . features).
+That likelihood is concave in the weights, so there is one best answer and no search.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import minimize
+
+from hadoop.kernels.ranking import HALF_LIVES, USUAL_WEIGHTS, Blend, features
+
+FEWEST_CASES = 50
+# How hard the weights are pulled toward the usual ones, in units of about one case.
+_PULL = 3.0
+# A reader's own history always counts for something, and a trend never against a post.
+_LOWEST = {"neighbors": 0.3, "content": 0.2, "popularity": None}
+
+
+@dataclass(frozen=True)
+class Case:
+    """One reader's `Evidence.table`, and how much they turned out to want each candidate."""
+
+    table: np.ndarray
+    wanted: np.ndarray
+
+
+def fit(cases: Sequence[Case]) -> Blend:
+    cases = [case for case in cases if case.wanted.any()]
+    if len(cases) < FEWEST_CASES:
+        return Blend()
+    table = np.concatenate([case.table for case in cases])
+    wanted = np.concatenate([case.wanted for case in cases])
+    lengths = np.array([len(case.wanted) for case in cases])
+    half_lives = HALF_LIVES if features(table, HALF_LIVES[0])[:, -1].any() else [Blend.half_life]
+    fits = {hours: _best_weights(features(table, hours), wanted, lengths) for hours in half_lives}
+    half_life = min(fits, key=lambda hours: fits[hours][0])
+    weights = fits[half_life][1].round(3).tolist()
+    return Blend(half_life, dict(zip(USUAL_WEIGHTS, weights, strict=True)))
+
+
+def _best_weights(
+    rows: np.ndarray, wanted: np.ndarray, lengths: np.ndarray
+) -> tuple[float, np.ndarray]:
+    starts = lengths.cumsum() - lengths
+    usual, mass = Blend().vector.astype(float), np.add.reduceat(wanted, starts)
+    columns = np.ascontiguousarray(rows.T)
+    observed = (columns @ wanted).astype(float)
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        scores = weights.astype(np.float32) @ columns
+        peaks = np.maximum.reduceat(scores, starts)
+        odds = np.exp(scores - np.repeat(peaks, lengths))
+        sums = np.add.reduceat(odds, starts)
+        expected = columns @ (odds * np.repeat(mass / sums, lengths))
+        drift = weights - usual
+        value = mass @ (np.log(sums) + peaks).astype(float) - observed @ weights
+        return value + _PULL * drift @ drift / 2, expected - observed + _PULL * drift
+
+    bounds = [(_LOWEST.get(name, 0), None) for name in USUAL_WEIGHTS]
+    best = minimize(loss, usual, jac=True, method="L-BFGS-B", bounds=bounds, tol=1e-5)
+    return best.fun, best.x

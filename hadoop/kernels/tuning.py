@@ -1,0 +1,134 @@
+"""Tuning `default` on a site's latest events, and scoring every algorithm on them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, field
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from hadoop.blocks import Block, take_rows
+from hadoop.kernels import holdout
+from hadoop.kernels.als import AlsSettings
+from hadoop.kernels.fitting import FEWEST_CASES, Case, fit
+from hadoop.kernels.holdout import TOP, Scorecard, rows_of
+from hadoop.kernels.ranking import Blend, Evidence, features
+from hadoop.kernels.trial import Setup, Trial
+from hadoop.kernels.visits import DAY, VIEW
+
+BASELINES = ("item-cf", "als", "trending")
+_ENOUGH_CASES = 2000
+_MOST_DAYS = 21
+# Each replayed day trains on all that came before it, so a large site replays fewer.
+_EVENTS_REPLAYED = 3_000_000
+_RANDOM_SHARE = 0.15
+_WORTH_OF_A_VIEW = 0.15
+# Every request reads all of the posts' factors.
+_MOST_FACTOR_CELLS = 6_500_000
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """What one reader did next, and what had been on offer."""
+
+    user: int
+    case: Case
+    candidates: np.ndarray
+    # Their likes and favorites, or their reads if there were none.
+    wanted: np.ndarray
+    liked: bool
+    baselines: dict[str, list[int]] = field(default_factory=dict)
+
+
+class Tuner:
+    """Remembers each day's lessons, so that tuning for the next day adds only one."""
+
+    def __init__(self, events: Block, setup: Setup, als: AlsSettings, scoring: bool) -> None:
+        self._events, self._setup, self.als, self._scoring = events, setup, als, scoring
+        self._days: dict[int, list[Lesson]] = {}
+        self.method = "days"
+
+    def learn(self, day: int, trial: Trial) -> None:
+        self._days[day] = list(self._lessons(trial))
+
+    def lessons_before(self, end: int | None) -> list[Lesson]:
+        events = self._events
+        events = events if end is None else take_rows(events, events["time"] < end * DAY)
+        lessons: list[Lesson] = []
+        if holdout.is_dated(events):
+            day_count = min(max(_EVENTS_REPLAYED // len(events["time"]), 1), _MOST_DAYS)
+            days = list(islice(holdout.days_with_events(events), day_count))
+            self._days = {day: self._days[day] for day in days if day in self._days}
+            for day in days:
+                if day not in self._days:
+                    self.learn(day, Trial(holdout.daily_fold(events, day), self._setup, self.als))
+                lessons += self._days[day]
+                if len(lessons) >= _ENOUGH_CASES:
+                    break
+        self.method = "days" if len(lessons) >= FEWEST_CASES else "random"
+        if self.method == "random":
+            fold = holdout.random_fold(events, _RANDOM_SHARE)
+            lessons = list(self._lessons(Trial(fold, self._setup, self.als)))
+        return lessons
+
+    def _lessons(self, trial: Trial) -> Iterator[Lesson]:
+        users = trial.fold.users()
+        for user in np.random.default_rng(0).permutation(users)[:_ENOUGH_CASES].tolist():
+            hidden, evidence = rows_of(trial.fold.hidden, user), Evidence(trial.model, trial.history(user))
+            liked = hidden["post"][hidden["kind"] > VIEW]
+            worth = np.maximum(
+                np.isin(evidence.posts, liked), _WORTH_OF_A_VIEW * np.isin(evidence.posts, hidden["post"])
+            )
+            # The root keeps a reader who did much that day from outweighing the others.
+            case = Case(evidence.table, (worth / np.sqrt(len(hidden["post"]))).astype(np.float32))
+            names = BASELINES if self._scoring else ()
+            baselines = {name: trial.ranking(name, user, TOP, Blend()) for name in names}
+            wanted = liked if len(liked) else hidden["post"]
+            yield Lesson(user, case, evidence.posts, wanted, bool(len(liked)), baselines)
+
+
+def tune(events: Block, setup: Setup) -> dict[str, Any]:
+    """The chosen `blend` and `als` settings, and each algorithm's `scores` on hidden events."""
+    tuner = Tuner(events, setup, AlsSettings(), scoring=True)
+    lessons = tuner.lessons_before(None)
+    cards = _scorecards(lessons)
+    post_count = max(len(np.unique(events["post"])), 1)
+    factors = min(256, _MOST_FACTOR_CELLS // setup.size)
+    # A larger model costs much more, so it is tried only where ALS matters.
+    als_matters = len(lessons) >= 500 and cards["als"].recall > 0.3 * cards["default"].recall
+    if als_matters and min(factors, post_count // 4) >= 100:
+        larger = Tuner(events, setup, AlsSettings(factors, 10, 100, 30), scoring=True)
+        other_lessons = larger.lessons_before(None)
+        other_cards = _scorecards(other_lessons)
+        if other_cards["als"].recall > 1.05 * cards["als"].recall:
+            tuner, lessons, cards = larger, other_lessons, other_cards
+    blend = fit([lesson.case for lesson in lessons])
+    return {
+        "blend": asdict(blend),
+        "als": asdict(tuner.als),
+        "holdout": tuner.method,
+        "tuned": blend != Blend(),
+        "cases": cards["default"].cases,
+        "scores": {
+            name: {
+                "recall": round(card.recall, 4),
+                "ndcg": round(card.ndcg, 4),
+                "coverage": round(len(card.offered) / post_count, 4),
+            }
+            for name, card in cards.items()
+        },
+    }
+
+
+def _scorecards(lessons: Sequence[Lesson]) -> dict[str, Scorecard]:
+    """Each half of the readers is scored with the blend that the other half gives."""
+    cards = {name: Scorecard() for name in ("default", *BASELINES)}
+    blends = [fit([one.case for one in lessons if one.user % 2 != half]) for half in (0, 1)]
+    likers = [lesson for lesson in lessons if lesson.liked]
+    for lesson in likers if len(likers) >= FEWEST_CASES else lessons:
+        blend = blends[lesson.user % 2]
+        scores = features(lesson.case.table, blend.half_life) @ blend.vector
+        ranking = lesson.candidates[np.argsort(-scores, kind="stable")].tolist()
+        for name, ranked in {"default": ranking, **lesson.baselines}.items():
+            cards[name].add(ranked, lesson.wanted)
+    return cards

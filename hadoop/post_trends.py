@@ -1,0 +1,36 @@
+"""How many readers came to each post, and how lately.
+
+mapper:  event block -> (post partition, sums by post)
+reducer: post id -> {"readers": count, "heat": [log of the decayed count, for each half-life]}
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from hadoop.base import BlockJob
+from hadoop.blocks import Block, join_blocks, take_rows
+from hadoop.kernels import trending
+from hadoop.kernels.visits import visits_of
+
+
+class PostTrends(BlockJob):
+    def configure_args(self) -> None:
+        super().configure_args()
+        self.add_passthru_arg("--latest", type=int, help="the Unix time that ages count from")
+
+    def mapper(self, _: Any, events: Block) -> Iterator[tuple[int, Block]]:
+        sums = trending.heat_of(visits_of(events), self.options.latest)
+        for partition in range(self.options.partitions):
+            yield partition, take_rows(sums, sums["post"] % self.options.partitions == partition)
+
+    def reducer(self, _: int, blocks: Iterator[Block]) -> Iterator[tuple[int, Any]]:
+        sums = trending.summed(join_blocks(blocks))
+        heats = sums["heat"].round(6).astype(np.float32)
+        for post, readers, heat in zip(sums["post"].tolist(), sums["readers"], heats, strict=True):
+            yield post, {"readers": readers, "heat": heat}
+
+
+if __name__ == "__main__":
+    PostTrends.run()
