@@ -22,7 +22,7 @@ class UserAdmin(CascadingAdmin, BaseUserAdmin[Any]):
     readonly_fields = ["last_login", "date_joined"]
     fieldsets = [
         (None, {"fields": ["username", "password", "last_login", "date_joined"]}),
-        (_("Profile"), {"fields": actions.PROFILE_FIELDS}),
+        (_("Profile"), {"fields": [*actions.PROFILE_FIELDS]}),
         (
             _("Permissions"),
             {"fields": ["is_active", "is_staff", "is_superuser", "groups", "user_permissions"]},

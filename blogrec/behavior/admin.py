@@ -39,7 +39,8 @@ class BaseEventAdmin(ReadOnlyAdmin):
 
 @admin.register(Event)
 class EventAdmin(BaseEventAdmin):
-    list_display = fields = ["user", "kind", "post", "when"]
+    list_display: Any = ["user", "kind", "post", "when"]
+    fields = [*list_display]
     list_select_related = ["user", "post"]
     search_fields = ["user__username__exact"]
     search_help_text = _("A whole username.")
@@ -47,6 +48,7 @@ class EventAdmin(BaseEventAdmin):
 
 @admin.register(GuestEvent)
 class GuestEventAdmin(BaseEventAdmin):
-    list_display = fields = ["guest", "kind", "post", "when"]
+    list_display: Any = ["guest", "kind", "post", "when"]
+    fields = [*list_display]
     list_select_related = ["post"]
     search_fields = ["guest__exact"]

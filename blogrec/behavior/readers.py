@@ -2,7 +2,7 @@
 
 import secrets
 from dataclasses import dataclass
-from typing import Any, Self, cast
+from typing import Any, Self
 
 from django.contrib.sessions.backends.base import SessionBase
 from django.db.models import QuerySet
@@ -21,7 +21,7 @@ class Reader:
 
     @classmethod
     def of(cls, request: HttpRequest) -> Self:
-        return cls(cast(Viewer, request.user), request.session)
+        return cls(request.user, request.session)
 
     def events(self) -> QuerySet[Any]:
         if isinstance(self.viewer, User):

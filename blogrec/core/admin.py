@@ -23,11 +23,6 @@ _RUN_NOW_PERMISSION = "core.change_jobstate"
 _NOTHING = "-"
 
 
-class StyledAdmin(ReadOnlyAdmin):
-    class Media:
-        css = {"all": ["core/jobs.css"]}
-
-
 def _badge(state: str) -> str:
     return format_html('<span class="run-state {}">{}</span>', state, Run.State(state).label)
 
@@ -46,7 +41,7 @@ def _table(nested: Any) -> str:
 
 
 @admin.register(JobState)
-class JobAdmin(StyledAdmin):
+class JobAdmin(ReadOnlyAdmin):
     ordering = ["name"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[JobState]:
@@ -103,7 +98,7 @@ class JobAdmin(StyledAdmin):
 
 
 @admin.register(Run)
-class RunAdmin(StyledAdmin):
+class RunAdmin(ReadOnlyAdmin):
     list_display = [
         *["title", "outcome", "started_at", "step_times", "records_in", "records_out"],
         "short_error",
@@ -129,7 +124,8 @@ class RunAdmin(StyledAdmin):
         # In the steps' order, which MySQL's JSON does not keep.
         steps = [step for step in Run.Step if step in run.step_seconds]
         return (
-            " · ".join(f"{step.label} {run.step_seconds[step]:.2f}" for step in steps) or _NOTHING
+            " · ".join(f"{step.label}\xa0{run.step_seconds[step]:.2f}" for step in steps)
+            or _NOTHING
         )
 
     @admin.display(description=_("error"))

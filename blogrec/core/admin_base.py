@@ -17,6 +17,9 @@ class LargeTableAdmin(admin.ModelAdmin[Any]):
     # Long columns, left unread until a page shows them.
     deferred: list[str] = []
 
+    class Media:
+        css = {"all": ["core/admin.css"]}
+
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         return super().get_queryset(request).defer(*self.deferred)
 

@@ -139,7 +139,7 @@ def test_a_failed_run_says_why(boss):
     page = boss.get(url(Run, "change", run.pk)).text
     for text in [
         "Failed",
-        "Export 1.50 · Run 2.00",
+        "Export\xa01.50 · Run\xa02.00",
         "987",
         "&lt;b&gt;Traceback",
         "654",
@@ -158,3 +158,10 @@ def test_run_now(boss):
     assert address in boss.get(url(JobState, "changelist")).text
     assert "Waiting for the worker" in boss.post(address, follow=True).text
     assert JobState.objects.get(name="recommend").requested
+
+
+def test_the_admin_sign_in_shares_the_rate_limit(client, settings):
+    settings.RATE_LIMITS = settings.RATE_LIMITS | {"sign-in": "1/d"}
+    wrong = {"username": "boss", "password": "mistyped"}
+    assert client.post("/sign-in/", wrong).status_code == 200
+    assert client.post("/admin/login/", wrong).status_code == 429

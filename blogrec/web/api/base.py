@@ -4,6 +4,7 @@ import codecs
 from typing import Any, cast
 
 from django.conf import settings
+from django.http import HttpRequest
 from rest_framework.exceptions import Throttled, UnsupportedMediaType
 from rest_framework.generics import GenericAPIView
 from rest_framework.permissions import SAFE_METHODS
@@ -46,7 +47,7 @@ class ApiView(GenericAPIView[Any]):
             if wait := seconds_to_wait(request, scope):
                 raise Throttled(wait)
 
-    def options(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+    def options(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Response:
         # The Allow header lists the methods; fields are described in the OpenAPI document.
         return Response()
 

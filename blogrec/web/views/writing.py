@@ -85,7 +85,8 @@ def _ask_to_sign_in(request: HttpRequest) -> HttpResponse:
 def _editor(request: HttpRequest, post: Post | None) -> HttpResponse:
     form = PostForm.of(request, post=post)
     # Noted first: a save that fails leaves its changes on the instance.
-    context = {"form": form, "post": post, "is_published": post and post.is_published}
+    was_published = post and post.is_published
+    context: dict[str, object] = {"form": form, "post": post, "is_published": was_published}
     if "preview" in request.POST:
         form.fields["title"].required = False
         if form.is_valid():
@@ -94,7 +95,7 @@ def _editor(request: HttpRequest, post: Post | None) -> HttpResponse:
         if not saved.is_published:
             messages.success(request, _("Draft saved."))
             return redirect("edit-post", saved.slug)
-        done = _("Changes saved.") if context["is_published"] else _("Post published.")
+        done = _("Changes saved.") if was_published else _("Post published.")
         messages.success(request, done)
         return redirect(saved)
     return render(request, "web/me/editor.html", context)
