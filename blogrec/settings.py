@@ -1,5 +1,6 @@
 """Every setting comes from the environment; docs/settings.md lists them."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,8 @@ import django_stubs_ext
 from blogrec import environment as env
 
 django_stubs_ext.monkeypatch()
+# Processes and jobs already use the cores; BLAS threads would only spin against them.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 CODE_ROOT = Path(__file__).parent.parent
 HOME = env.home("BLOGREC_HOME")
@@ -35,15 +38,47 @@ RECOMMEND_INTERVAL = env.number("BLOGREC_RECOMMEND_INTERVAL", 180)
 RECOMMEND_NEIGHBORS = env.number("BLOGREC_RECOMMEND_NEIGHBORS", 100, minimum=0)
 RECOMMEND_USER_CAP = env.number("BLOGREC_RECOMMEND_USER_CAP", 500, minimum=0)
 RECOMMEND_LIST_LENGTH = env.number("BLOGREC_RECOMMEND_LIST_LENGTH", 30)
+FRIENDS_INTERVAL = env.number("BLOGREC_FRIENDS_INTERVAL", 600)
+FRIENDS_CAP = env.number("BLOGREC_FRIENDS_CAP", 5000, minimum=0)
+SEARCH_INTERVAL = env.number("BLOGREC_SEARCH_INTERVAL", 600)
+TRAFFIC_INTERVAL = env.number("BLOGREC_TRAFFIC_INTERVAL", 300)
+TRAFFIC_RETENTION_DAYS = env.number("BLOGREC_TRAFFIC_RETENTION_DAYS", 0, minimum=0)
+TRAFFIC_HASH_ADDRESSES = env.flag("BLOGREC_TRAFFIC_HASH_ADDRESSES")
+PHONE_INTERVAL = env.number("BLOGREC_PHONE_INTERVAL", 3600)
+PHONE_HDFS_FOLDER = env.text("BLOGREC_PHONE_HDFS_FOLDER", "/ana/phone")
+
+# Mail is sent only if a server is named.
+
+EMAIL_HOST = env.text("BLOGREC_SMTP_HOST")
+EMAIL_PORT = env.number("BLOGREC_SMTP_PORT", 587)
+EMAIL_HOST_USER = env.text("BLOGREC_SMTP_USER")
+EMAIL_HOST_PASSWORD = env.text("BLOGREC_SMTP_PASSWORD")
+_SMTP_SECURITY = env.choice("BLOGREC_SMTP_SECURITY", "starttls", ["starttls", "tls", "none"])
+EMAIL_USE_TLS, EMAIL_USE_SSL = _SMTP_SECURITY == "starttls", _SMTP_SECURITY == "tls"
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = env.text("BLOGREC_MAIL_FROM", "blogrec@localhost")
 
 # Django
 
 INSTALLED_APPS = [
     "blogrec.web",
+    "blogrec.web.community",
+    "blogrec.web.dashboards",
+    "blogrec.web.friends",
+    "blogrec.web.search",
+    "blogrec.web.suggestions",
+    "blogrec.web.transfer",
     "worker",
     "recommend",
+    "analytics",
+    "search",
+    "blogrec.moderation",
+    "blogrec.comments",
+    "blogrec.follows",
     "blogrec.behavior",
     "blogrec.blog",
+    "blogrec.friends",
+    "blogrec.notifications",
     "blogrec.accounts",
     "blogrec.core",
     "django.contrib.admin",
@@ -132,6 +167,8 @@ USE_TZ = True
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_MAX_AGE = 3600
+MEDIA_URL = "/media/"
+MEDIA_ROOT = HOME / "uploads"
 
 # A percent-encoded Chinese character takes nine bytes of a form.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 5 * 2**20
@@ -143,6 +180,14 @@ RATE_LIMITS = {
     "register": "30/h",
     "react": "600/m",
     "write": "120/m",
+    "comment": "20/m",
+    "befriend": "60/m",
+    "report": "30/h",
+    "reset": "10/h",
+    "upload": "60/m",
+    "export": "20/h",
+    "search": "300/m",
+    "track": "600/m",
 }
 RATELIMIT_ENABLE = env.flag("BLOGREC_RATE_LIMITS", default=True)
 RATELIMIT_FAIL_OPEN = True

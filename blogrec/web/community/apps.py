@@ -1,0 +1,6 @@
+from django.apps import AppConfig
+
+
+class CommunityPagesConfig(AppConfig):
+    name = "blogrec.web.community"
+    label = "community_pages"

@@ -1,0 +1,6 @@
+from django.apps import AppConfig
+
+
+class SearchPagesConfig(AppConfig):
+    name = "blogrec.web.search"
+    label = "search_pages"
