@@ -28,10 +28,14 @@ lint: .venv/.has-test .venv/.has-lint
 
 test-hadoop: .venv/.has-test .venv/.has-mysql
 	$(BIN)/python -m deploy.testing --mysql --redis --hadoop -- \
-		$(BIN)/python -m pytest -m hadoop --capture=no
+		$(BIN)/python -m pytest -m hadoop -s -v
 
-hadoop-up hadoop-down: hadoop-%: .venv/.has-site
-	$(BIN)/python -m deploy.hadoop $*
+hadoop-up: .venv/.has-site
+	$(BIN)/python -m deploy.hadoop up
+	@echo 'To use it: eval "$$($(BIN)/python -m deploy.hadoop env)"; export BLOGREC_RUNNER=hadoop'
+
+hadoop-down: .venv/.has-site
+	$(BIN)/python -m deploy.hadoop down
 
 .venv/.has-site: requirements.txt pyproject.toml
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
