@@ -12,10 +12,10 @@ CATALOG = Path("locale/zh_Hans/LC_MESSAGES/django.po")
 def extract(app_folder: Path) -> None:
     """Bring the app's .po file in line with the strings in its code and templates."""
     (app_folder / "locale").mkdir(exist_ok=True)
+    inner_apps = [f"--ignore={path.parent.name}/*" for path in app_folder.glob("*/apps.py")]
+    options = ["--locale=zh_Hans", "--no-location", "--no-obsolete", *inner_apps]
     with chdir(app_folder):
-        call_command(
-            "makemessages", "--locale=zh_Hans", "--no-location", "--no-obsolete", verbosity=0
-        )
+        call_command("makemessages", *options, verbosity=0)
     if not (path := app_folder / CATALOG).exists():
         return
     catalog = polib.pofile(str(path), wrapwidth=0)

@@ -2,6 +2,7 @@ from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 from django.views.i18n import set_language
 
+from blogrec.web import features
 from blogrec.web.views import account, lists, posts, reactions, signing_in, writing
 
 own_space = [
@@ -21,6 +22,7 @@ own_space = [
 
 # Slugs hold Chinese and emoji, which Django's `slug` converter would refuse.
 urlpatterns = [
+    *features.routes("urlpatterns"),
     path("", lists.latest, name="latest"),
     path("hot/", lists.hot, name="hot"),
     path("for-you/", lists.for_you, name="for-you"),

@@ -1,6 +1,7 @@
 from django.urls import include, path, re_path
 from rest_framework.routers import SimpleRouter
 
+from blogrec.web import features
 from blogrec.web.api import (
     docs,
     index,
@@ -37,6 +38,7 @@ v1 = [
     path("me/password/", me.PasswordView.as_view(), name="password"),
     path("me/posts/", me.OwnPostsView.as_view(), name="own-posts"),
     path("me/favorites/", me.FavoritesView.as_view(), name="favorites"),
+    *features.routes("api_patterns"),
     *router.urls,
     # Paths with no final slash are left for Django to redirect.
     re_path(r"^[\s\S]*/$", index.UnknownRouteView.as_view()),

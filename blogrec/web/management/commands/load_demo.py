@@ -1,7 +1,10 @@
 import json
 import secrets
+from importlib import import_module
+from pathlib import Path
 from typing import Any
 
+from django.apps import apps
 from django.conf import settings
 from django.core.management.base import CommandError
 from django.db import transaction
@@ -38,6 +41,10 @@ class Command(BaseCommand):
 def _install(passwords: dict[str, str]) -> None:
     content.add_content()
     User.objects.create_superuser(ADMIN)
+    # Lower layers first, since each app's `demo.add_content` may build on theirs.
+    for app in reversed(list(apps.get_app_configs())):
+        if (Path(app.path) / "demo.py").exists():
+            import_module(f"{app.name}.demo").add_content()
     for user in User.objects.filter(username__in=passwords):
         user.set_password(passwords[user.username])
         user.save()
