@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from django.conf import settings
@@ -90,6 +91,12 @@ def _require(master: str, name: str, *arguments: str) -> None:
         call(name, *arguments)
     except ClusterError as error:
         raise ClusterDown(f"The {master} does not answer. {error}") from None
+
+
+def kill(application: str) -> None:
+    # YARN may have forgotten it.
+    with suppress(ClusterError):
+        call("yarn", "application", "-kill", application)
 
 
 def task_traceback(application: str) -> str:

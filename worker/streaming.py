@@ -71,9 +71,7 @@ class StreamingRunner(Runner):
         for state, applications in earlier.values_list("state", "applications"):
             if applications:
                 if state == Run.State.FAILED:
-                    # YARN may have forgotten it.
-                    with suppress(ClusterError):
-                        cluster.call("yarn", "application", "-kill", applications[-1])
+                    cluster.kill(applications[-1])
                 return
 
     def _upload(self, stage: Stage) -> str:
@@ -162,7 +160,11 @@ class StreamingRunner(Runner):
 
     def _explained(self, stage: Stage, error: StageFailed, submitted: list[str]) -> StageFailed:
         """Streaming itself says no more than that a subprocess failed."""
-        if submitted and (traceback := cluster.task_traceback(submitted[-1])):
+        if not submitted:
+            return error
+        # It still runs if only its client died.
+        cluster.kill(submitted[-1])
+        if traceback := cluster.task_traceback(submitted[-1]):
             self.run.log += f"{traceback}\n"
             cause = traceback.splitlines()[-1]
             return StageFailed(f"{stage.name} failed in {submitted[-1]}: {cause}")

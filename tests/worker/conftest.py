@@ -1,11 +1,16 @@
+import os
+
 import pytest
 from django.db import connection
 
 from blogrec.core.registry import JOBS
+from deploy.hadoop.cluster import DAEMONS, Cluster
 from tests.factories import make_post, make_user, read
+from tests.worker.processes import Processes
 from tests.worker.toy.files import Files
-from tests.worker.toy.roll_up import RollUp, Total
+from tests.worker.toy.roll_up import RollUp, Total, marker
 from worker.pipeline import run_job
+from worker.stages import Runner
 
 
 @pytest.fixture
@@ -32,3 +37,31 @@ def viewed_post(roll_up):
 def files_job(db, monkeypatch, tmp_path):
     monkeypatch.setitem(JOBS, "files", Files(tmp_path))
     return JOBS["files"]
+
+
+@pytest.fixture
+def time_ends_on_hang(monkeypatch):
+    """The run's time is up once its task hangs, however long a busy machine takes to get there."""
+    watch = Runner._watch
+
+    def watch_marker(runner, *arguments):
+        if marker().exists():
+            runner.deadline = 0
+        watch(runner, *arguments)
+
+    monkeypatch.setattr(Runner, "_watch", watch_marker)
+
+
+@pytest.fixture
+def processes(transactional_db, tmp_path):
+    started = Processes(tmp_path)
+    yield started
+    started.kill_all()
+
+
+@pytest.fixture
+def cluster():
+    found = Cluster.current()
+    assert "HADOOP_CONF_DIR" in os.environ and found.running(), "Run `make test-hadoop`."
+    yield found
+    found.start(*DAEMONS)

@@ -105,15 +105,7 @@ def test_a_failed_task_leaves_the_last_results(roll_up, viewed_post, fault, caus
     assert served() == {viewed_post.pk: 2}
 
 
-def test_a_hanging_task_is_stopped_at_the_time_limit(roll_up, viewed_post, monkeypatch):
-    watch = stages.Runner._watch
-
-    def time_is_up_once_it_hangs(runner, *arguments):
-        if marker().exists():
-            runner.deadline = 0
-        watch(runner, *arguments)
-
-    monkeypatch.setattr(stages.Runner, "_watch", time_is_up_once_it_hangs)
+def test_a_hanging_task_is_stopped_at_the_time_limit(roll_up, viewed_post, time_ends_on_hang):
     roll_up.fault = "hang"
     assert "count timed out after 3600 seconds" in run_job(roll_up).error
     assert not psutil.pid_exists(int(marker().read_text()))
