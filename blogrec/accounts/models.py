@@ -29,6 +29,11 @@ class User(AbstractUser):
         blank=True,
         validators=[RegexValidator(r"^\+?[0-9][0-9 ()-]{4,}\Z", _("Enter a valid phone number."))],
     )
+    # The path of a stored image, so that showing it takes no join.
+    avatar = models.CharField(_("avatar"), max_length=200, blank=True)
+    is_trusted = models.BooleanField(
+        _("trusted"), default=False, help_text=_("Their links are never held for review.")
+    )
 
     REQUIRED_FIELDS = []
 

@@ -1,0 +1,98 @@
+from typing import Any, Self
+
+from django.conf import settings
+from django.core.validators import MaxLengthValidator
+from django.db import models, transaction
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.text import Truncator
+from django.utils.translation import gettext_lazy as _
+
+from blogrec.accounts.models import Viewer
+from blogrec.blog.models import KEY_LENGTH, Post
+from blogrec.comments import rendering
+from blogrec.core.fields import KeyField
+
+BODY_LENGTH = 20_000
+GUEST_NAME_LENGTH = 255
+
+
+class CommentQuerySet(models.QuerySet["Comment"]):
+    def public(self) -> Self:
+        """What a guest sees of a post that they may open."""
+        by_member_or_guest = Q(author__is_active=True) | Q(author__isnull=True)
+        return self.filter(by_member_or_guest, status=Comment.Status.PUBLISHED)
+
+
+class Comment(models.Model):
+    class Status(models.TextChoices):
+        PUBLISHED = "published", _("Published")
+        HELD = "held", _("Awaiting review")
+        # Emptied of text and author, and kept only to hold its replies together.
+        DELETED = "deleted", _("Deleted")
+
+    post = models.ForeignKey(Post, models.CASCADE, related_name="comments", verbose_name=_("post"))
+    parent = models.ForeignKey(
+        "self",
+        models.SET_NULL,
+        related_name="replies",
+        null=True,
+        blank=True,
+        verbose_name=_("in reply to"),
+    )
+    # No cascade: a receiver erases a departing user's comments, and spares others' replies.
+    author = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.SET_NULL,
+        related_name="comments",
+        null=True,
+        blank=True,
+        verbose_name=_("author"),
+    )
+    # Only imports bring comments by guests.
+    guest_name = models.CharField(_("guest's name"), max_length=GUEST_NAME_LENGTH, blank=True)
+    import_key = KeyField(max_length=KEY_LENGTH, null=True, unique=True, editable=False)
+    status = models.CharField(
+        _("status"), max_length=12, choices=Status, default=Status.PUBLISHED, db_index=True
+    )
+    created_at = models.DateTimeField(_("written at"), default=timezone.now, db_index=True)
+    edited_at = models.DateTimeField(_("edited at"), null=True, blank=True)
+    html = models.TextField(blank=True, editable=False)
+    body = models.TextField(_("text"), validators=[MaxLengthValidator(BODY_LENGTH)])
+
+    objects = CommentQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = _("comment")
+        verbose_name_plural = _("comments")
+
+    def __str__(self) -> str:
+        return Truncator(" ".join(self.body.split())).chars(80) or self.get_status_display()
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.derive_fields()
+        with transaction.atomic():
+            # The post first, as everywhere: the other order deadlocks on MySQL.
+            Post.objects.select_for_update().filter(pk=self.post_id).exists()
+            super().save(*args, **kwargs)
+
+    def get_absolute_url(self) -> str:
+        return f"{self.post.get_absolute_url()}?comment={self.pk}#comment-{self.pk}"
+
+    @property
+    def author_name(self) -> str:
+        return self.author.display_name if self.author else self.guest_name
+
+    @property
+    def is_held(self) -> bool:
+        return self.status == self.Status.HELD
+
+    def may_be_edited_by(self, viewer: Viewer) -> bool:
+        return viewer.is_authenticated and self.author_id == viewer.pk
+
+    def may_be_deleted_by(self, viewer: Viewer) -> bool:
+        """Authors keep order under their own posts."""
+        return self.may_be_edited_by(viewer) or self.post.may_be_edited_by(viewer)
+
+    def derive_fields(self) -> None:
+        self.html = rendering.render(self.body)
