@@ -1,5 +1,5 @@
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 from django.core.exceptions import ValidationError
@@ -12,7 +12,18 @@ from blogrec.blog.models import LABEL_LENGTH, MAX_TAGS, Label, Post, Tag
 
 L = TypeVar("L", bound=Label)
 
-EDITABLE_FIELDS = ["title", "body", "category", "status"]
+EDITABLE_FIELDS = [
+    "title",
+    "body",
+    "summary",
+    "cover",
+    "category",
+    "status",
+    "published_at",
+    "is_page",
+]
+# Asked about a post that is about to be saved as public; one yes holds it for review.
+HOLD_CHECKS: list[Callable[[Post], bool]] = []
 _NAME_RACES = 10
 
 
@@ -28,12 +39,21 @@ def create_post(author: User, *, tags: Sequence[str] = (), **fields: Any) -> Pos
                 raise
 
 
-def update_post(post: Post, *, tags: Sequence[str] | None = None, **changes: Any) -> Post:
-    """Change any of EDITABLE_FIELDS and the tags. The URL stays, so links keep working."""
+def update_post(
+    post: Post, *, tags: Sequence[str] | None = None, reviewed: bool = False, **changes: Any
+) -> Post:
+    """Change any of EDITABLE_FIELDS and the tags. The URL stays, so links keep working.
+
+    `reviewed` is for staff's decisions, which skip HOLD_CHECKS.
+    """
     was_published = post.is_published
     for name in EDITABLE_FIELDS:
         if name in changes:
             setattr(post, name, changes[name])
+    if post.status == Post.Status.PUBLISHED and not reviewed:
+        post.derive_fields()
+        if any(check(post) for check in HOLD_CHECKS):
+            post.status = Post.Status.HELD
     if post.is_published and not was_published and post.published_at is None:
         post.published_at = timezone.now()
     post.clean_fields(exclude=["key", "slug", "toc"])

@@ -7,8 +7,8 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from blogrec.blog import actions
-from blogrec.blog.models import MAX_TAGS, Category, Label, Post, Tag
-from blogrec.core.admin_base import CascadingAdmin, LargeTableAdmin
+from blogrec.blog.models import MAX_TAGS, Category, Label, Post, Tag, Upload
+from blogrec.core.admin_base import CascadingAdmin, LargeTableAdmin, ReadOnlyAdmin
 
 
 class LabelForm(forms.ModelForm[Any]):
@@ -45,13 +45,14 @@ class PostAdmin(CascadingAdmin):
     deferred = ["body", "html", "toc"]
     autocomplete_fields = ["author", "category", "tags"]
     readonly_fields = ["key", "slug", "updated_at", *Post.COUNTERS]
-    fields = ["title", *autocomplete_fields, "status", "published_at", "body", *readonly_fields]
+    fields = ["title", *autocomplete_fields, "status", "published_at", "is_page"]
+    fields += ["summary", "cover", "body", *readonly_fields]
     actions = ["publish", "unpublish"]
 
     def save_model(self, request: HttpRequest, obj: Post, form: Any, change: bool) -> None:
         # The action dates a post when it sees the status change, so it gets the old one.
         status, obj.status = obj.status, form.initial["status"] if change else Post.Status.DRAFT
-        actions.update_post(obj, status=status)
+        actions.update_post(obj, status=status, reviewed=True)
 
     def delete_model(self, request: HttpRequest, obj: Post) -> None:
         actions.delete_post(obj)
@@ -71,6 +72,13 @@ class PostAdmin(CascadingAdmin):
     def _set_status(self, request: HttpRequest, posts: QuerySet[Post], status: str) -> None:
         post_ids = list(posts.exclude(status=status).values_list("pk", flat=True))
         for post_id in post_ids:
-            post = actions.update_post(Post.objects.get(pk=post_id), status=status)
+            post = actions.update_post(Post.objects.get(pk=post_id), status=status, reviewed=True)
             self.log_change(request, post, [{"changed": {"fields": ["status"]}}])
         self.message_user(request, _("Posts changed: %d.") % len(post_ids))
+
+
+@admin.register(Upload)
+class UploadAdmin(ReadOnlyAdmin):
+    list_display = ["url", "owner", "width", "height", "size", "created_at"]
+    list_select_related = ["owner"]
+    search_fields = ["=url", "=owner__username"]

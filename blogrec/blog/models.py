@@ -2,6 +2,7 @@ import unicodedata
 from typing import Any, Self
 
 from django.conf import settings
+from django.core.exceptions import ValidationError
 from django.core.validators import MaxLengthValidator
 from django.db import models, transaction
 from django.db.models import Case, F, Q, When
@@ -11,12 +12,13 @@ from django.utils.translation import gettext_lazy as _
 
 from blogrec.accounts.models import Viewer
 from blogrec.blog import heat
-from blogrec.core import markdown, slugs
+from blogrec.core import images, markdown, slugs
 from blogrec.core.fields import KeyField
 
 KEY_LENGTH = 255
 TITLE_LENGTH = 1000
 BODY_LENGTH = 500_000
+SUMMARY_LENGTH = 1000
 LABEL_LENGTH = 100
 MAX_TAGS = 100
 
@@ -24,6 +26,11 @@ MAX_TAGS = 100
 def _free_slug(rows: models.QuerySet[Any], stem: str) -> str:
     taken = rows.filter(slug__startswith=stem).values_list("slug", flat=True)
     return slugs.FreeSlugs(taken).claim(stem)
+
+
+def _validate_stored_image(url: str) -> None:
+    if not images.stored_image_path(url):
+        raise ValidationError(_("Use an image that was uploaded to this site."))
 
 
 class Label(models.Model):
@@ -73,7 +80,10 @@ class Tag(Label):
 
 class PostQuerySet(models.QuerySet["Post"]):
     def visible_to(self, viewer: Viewer, *, own_drafts: bool = False) -> Self:
-        """The one visibility rule: everything served to a reader passes through here."""
+        """The one visibility rule: everything served to a reader passes through here.
+
+        `own_drafts` adds all that the viewer wrote and, for staff, private and held posts.
+        """
         rule = (
             Q(status=Post.Status.PUBLISHED)
             & (Q(published_at__lte=timezone.now()) | Q(published_at__isnull=True))
@@ -81,7 +91,13 @@ class PostQuerySet(models.QuerySet["Post"]):
         )
         if own_drafts and viewer.is_authenticated:
             rule |= Q(author=viewer)
+            if viewer.is_staff:
+                rule |= Q(status__in=[Post.Status.PRIVATE, Post.Status.HELD])
         return self.filter(rule)
+
+    def listed_for(self, viewer: Viewer) -> Self:
+        """What belongs in lists, feeds and suggestions: standalone pages do not."""
+        return self.visible_to(viewer).filter(is_page=False)
 
     def newest_first(self) -> Self:
         return self.order_by("-published_at", "-id")
@@ -101,6 +117,9 @@ class Post(models.Model):
     class Status(models.TextChoices):
         DRAFT = "draft", _("Draft")
         PUBLISHED = "published", _("Published")
+        FRIENDS = "friends", _("Friends only")
+        PRIVATE = "private", _("Private")
+        HELD = "held", _("Held for review")
 
     # The name that imports and commands know the post by.
     key = KeyField(_("key"), max_length=KEY_LENGTH, unique=True, editable=False)
@@ -125,11 +144,18 @@ class Post(models.Model):
     status = models.CharField(_("status"), max_length=12, choices=Status, default=Status.DRAFT)
     published_at = models.DateTimeField(_("published at"), null=True, blank=True)
     updated_at = models.DateTimeField(_("updated at"), auto_now=True, db_index=True)
+    # Counts saves, so that an edit of an older version is noticed.
+    revision = models.PositiveIntegerField(_("revision"), default=1, editable=False)
+    is_page = models.BooleanField(
+        _("standalone page"), default=False, help_text=_("Opens at its address, but is in no list.")
+    )
 
     # Kept by blogrec.behavior.
     reader_count = models.IntegerField(_("readers"), default=0, editable=False)
     like_count = models.IntegerField(_("likes"), default=0, editable=False)
     favorite_count = models.IntegerField(_("favorites"), default=0, editable=False)
+    # Kept by blogrec.comments.
+    comment_count = models.IntegerField(_("comments"), default=0, editable=False)
     heat = models.FloatField(default=0, editable=False)
     freshness = models.FloatField(default=0, editable=False)
 
@@ -137,6 +163,11 @@ class Post(models.Model):
     import_digest = models.CharField(max_length=32, blank=True, editable=False)
 
     title = models.CharField(_("title"), max_length=TITLE_LENGTH)
+    summary = models.CharField(_("summary"), max_length=SUMMARY_LENGTH, blank=True)
+    cover = models.CharField(
+        _("cover"), max_length=images.URL_LENGTH, blank=True, validators=[_validate_stored_image]
+    )
+    # The summary, or else the opening of the text.
     excerpt = models.TextField(_("excerpt"), blank=True, editable=False)
     reading_minutes = models.PositiveIntegerField(default=1, editable=False)
     language = models.CharField(_("language"), max_length=10, default="en", editable=False)
@@ -176,8 +207,9 @@ class Post(models.Model):
         kwargs["update_fields"] = [
             field.name
             for field in self._meta.concrete_fields
-            if field.name not in ("id", "heat", *self.COUNTERS)
+            if field.name not in ("id", "heat", "comment_count", *self.COUNTERS)
         ]
+        self.revision += 1
         with transaction.atomic():
             super().save(*args, **kwargs)
             Post.objects.filter(pk=self.pk).update(heat=heat.HEAT)
@@ -187,7 +219,16 @@ class Post(models.Model):
 
     @property
     def is_published(self) -> bool:
-        return self.status == self.Status.PUBLISHED
+        """Released to readers, be they everyone or friends, now or at `published_at`."""
+        return self.status in (self.Status.PUBLISHED, self.Status.FRIENDS)
+
+    @property
+    def is_scheduled(self) -> bool:
+        return bool(self.is_published and self.published_at and self.published_at > timezone.now())
+
+    @property
+    def is_live(self) -> bool:
+        return self.is_published and not self.is_scheduled
 
     def may_be_edited_by(self, viewer: Viewer) -> bool:
         return viewer.is_authenticated and self.author_id == viewer.pk
@@ -197,6 +238,28 @@ class Post(models.Model):
 
     def derive_fields(self) -> None:
         rendered = markdown.render(self.body)
-        self.html, self.toc, self.excerpt = rendered.html, rendered.toc, rendered.excerpt
+        self.html, self.toc = rendered.html, rendered.toc
+        self.excerpt = self.summary or rendered.excerpt
         self.reading_minutes, self.language = rendered.reading_minutes, rendered.language
         self.freshness = heat.freshness(self.published_at)
+
+
+class Upload(models.Model):
+    """One user's claim on a stored image. Several users may have sent the same one."""
+
+    url = KeyField(_("address"), max_length=images.URL_LENGTH)
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, null=True, blank=True, verbose_name=_("owner")
+    )
+    width = models.PositiveIntegerField(_("width"))
+    height = models.PositiveIntegerField(_("height"))
+    size = models.PositiveIntegerField(_("bytes"))
+    created_at = models.DateTimeField(_("uploaded at"), auto_now_add=True)
+
+    class Meta:
+        verbose_name = _("image")
+        verbose_name_plural = _("images")
+        constraints = [models.UniqueConstraint(fields=["url", "owner"], name="one_upload")]
+
+    def __str__(self) -> str:
+        return self.url

@@ -3,7 +3,7 @@ from django.urls import include, path
 from django.views.i18n import set_language
 
 from blogrec.web import features
-from blogrec.web.views import account, lists, posts, reactions, signing_in, writing
+from blogrec.web.views import account, lists, media, posts, reactions, signing_in, writing
 
 own_space = [
     path("", writing.my_posts, name="my-posts"),
@@ -33,6 +33,7 @@ urlpatterns = [
     path("posts/<slug>/", posts.post, name="post"),
     path("posts/<slug>/like/", reactions.like, name="like"),
     path("posts/<slug>/favorite/", reactions.favorite, name="favorite"),
+    path("media/<path:name>", media.image, name="image"),
     path("sign-in/", signing_in.sign_in, name="sign-in"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path("register/", signing_in.register, name="register"),

@@ -67,7 +67,8 @@ def topics(request: HttpRequest) -> HttpResponse:
 
 
 def _visible(request: HttpRequest, *, own_drafts: bool = False) -> PostQuerySet:
-    return Post.objects.visible_to(Reader.of(request).viewer, own_drafts=own_drafts)
+    posts = Post.objects.visible_to(Reader.of(request).viewer, own_drafts=own_drafts)
+    return posts.filter(is_page=False)
 
 
 def _cards(
