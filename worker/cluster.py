@@ -107,8 +107,8 @@ def task_traceback(application: str) -> str:
             logs = call("yarn", "logs", "-applicationId", application, "-log_files", "stderr")
         except ClusterError:
             logs = ""
-        if found := re.search(r"^Traceback .*\n(?:\s.*\n)+.*", logs, re.MULTILINE):
-            return found[0]
+        if found := re.findall(r"^Traceback .*\n(?:\s.*\n)+.*", logs, re.MULTILINE):
+            return found[-1]
         if "LogAggregationType: AGGREGATED" in logs:
             break
         time.sleep(2)

@@ -14,15 +14,22 @@ from mrjob.hadoop import HadoopJobRunner
 from mrjob.logs.step import _interpret_hadoop_jar_command_stderr
 
 from hadoop.reports import report
+from hadoop.task import pack_arguments
 
 # The job's id is logged before it is submitted, and is the application's under another name.
 _ID = re.compile(rb"(?:tokens for job: job|Submitted application application)_(\d+_\d+)")
+_CAUSE = re.compile(rb"(?:^Error: |^Caused by: |Error Launching job : |Exception in thread )(.+)")
+_ENDING = re.compile(rb"failed with state .+")
 # Fetches the file that the task's line of the manifest names. mrjob's wrapper would also unpack
 # it, which its inline runner does not. $0 is the `hadoop` program.
 _WITH_WHOLE_FILE = (
     'uri=$(cut -f 2) && file=input-${uri##*/} && "$0" fs -get "$uri" "$file" >&2'
     ' && exec "$@" "$file" "$uri"'
 )
+
+
+class HadoopError(Exception):
+    pass
 
 
 class PreparedRunner(HadoopJobRunner):
@@ -35,6 +42,7 @@ class PreparedRunner(HadoopJobRunner):
         self._task, self._caches, self._yarn = task, caches, yarn
         self._input_manifest_path = manifest or None
         self._application = ""
+        self._cause = b""
         self._client: subprocess.Popen[bytes] | None = None
         self._client_read = threading.Event()
         self._turn = threading.Lock()
@@ -70,7 +78,7 @@ class PreparedRunner(HadoopJobRunner):
         return self._caches
 
     def _script_args_for_step(self, step_num: int, mrc: str, input_manifest: Any = False) -> Any:
-        command = [*self._task, *self._args_for_task(step_num, mrc)]
+        command = [*self._task, pack_arguments(self._args_for_task(step_num, mrc))]
         if input_manifest and mrc == "mapper":
             return ["sh", "-c", _WITH_WHOLE_FILE, self.get_hadoop_bin()[0], *command]
         return command
@@ -86,20 +94,23 @@ class PreparedRunner(HadoopJobRunner):
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
             )
-        found = _interpret_hadoop_jar_command_stderr(self._noting_ids(client), record_callback)
+        found = _interpret_hadoop_jar_command_stderr(self._watched_lines(client), record_callback)
         self._client_read.set()
         with self._turn:
-            return client.wait(), found
+            if status := client.wait():
+                raise HadoopError(self._cause.decode(errors="replace") or f"status {status}")
+        return status, found
 
-    def _noting_ids(self, client: subprocess.Popen[bytes]) -> Iterator[bytes]:
+    def _watched_lines(self, client: subprocess.Popen[bytes]) -> Iterator[bytes]:
         for line in client.stdout or ():
             if match := _ID.search(line):
                 self._application = f"application_{match[1].decode()}"
                 report(application=self._application)
+            elif match := _CAUSE.search(line):
+                self._cause = match[1]
+            elif not self._cause and (match := _ENDING.search(line)):
+                self._cause = match[0]
             yield line
 
     def _log_counters(self, *_: Any) -> None:
         """They are reported whole."""
-
-    def _pick_error(self, *_: Any) -> None:
-        """The worker asks YARN for the logs; mrjob would search this machine's disk."""
