@@ -34,6 +34,11 @@ HADOOP_PYTHON = env.text("BLOGREC_HADOOP_PYTHON")
 HADOOP_ARCHIVE = env.text("BLOGREC_HADOOP_ARCHIVE")
 HADOOP_STREAMING_JAR = env.text("BLOGREC_HADOOP_STREAMING_JAR")
 
+RECOMMEND_ALGORITHM = env.choice(
+    "BLOGREC_RECOMMEND_ALGORITHM", "default", ["default", "item-cf", "als", "trending"]
+)
+# How long a web process gathers impressions and clicks before storing them.
+RECOMMEND_TALLY_SECONDS: float | None = 5
 RECOMMEND_INTERVAL = env.number("BLOGREC_RECOMMEND_INTERVAL", 180)
 RECOMMEND_NEIGHBORS = env.number("BLOGREC_RECOMMEND_NEIGHBORS", 100, minimum=0)
 RECOMMEND_USER_CAP = env.number("BLOGREC_RECOMMEND_USER_CAP", 500, minimum=0)
@@ -90,6 +95,7 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
+    "chartkick.django",
     "django_filters",
     "django_htmx",
     "drf_spectacular",
