@@ -1,5 +1,5 @@
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
 from django.core.exceptions import ValidationError
@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from blogrec.accounts.models import User
+from blogrec.accounts.trust import needs_review
 from blogrec.blog.models import LABEL_LENGTH, MAX_TAGS, Label, Post, Tag
 
 L = TypeVar("L", bound=Label)
@@ -22,9 +23,14 @@ EDITABLE_FIELDS = [
     "published_at",
     "is_page",
 ]
-# Asked about a post that is about to be saved as public; one yes holds it for review.
-HOLD_CHECKS: list[Callable[[Post], bool]] = []
 _NAME_RACES = 10
+
+
+class EditConflict(ValidationError):
+    """The post was saved again after the version that an edit started from."""
+
+    def __init__(self) -> None:
+        super().__init__(_("This post was changed elsewhere after you opened it."), "conflict")
 
 
 def create_post(author: User, *, tags: Sequence[str] = (), **fields: Any) -> Post:
@@ -40,29 +46,46 @@ def create_post(author: User, *, tags: Sequence[str] = (), **fields: Any) -> Pos
 
 
 def update_post(
-    post: Post, *, tags: Sequence[str] | None = None, reviewed: bool = False, **changes: Any
+    post: Post,
+    *,
+    tags: Sequence[str] | None = None,
+    revision: int | None = None,
+    reviewed: bool = False,
+    **changes: Any,
 ) -> Post:
     """Change any of EDITABLE_FIELDS and the tags. The URL stays, so links keep working.
 
-    `reviewed` is for staff's decisions, which skip HOLD_CHECKS.
+    `revision` is the version that the edit started from. `reviewed` marks a decision by staff,
+    which is never held for review.
     """
-    was_published = post.is_published
+    was_published, old_status = post.is_published, post.status
     for name in EDITABLE_FIELDS:
         if name in changes:
             setattr(post, name, changes[name])
-    if post.status == Post.Status.PUBLISHED and not reviewed:
+    post.clean_fields(exclude=["key", "slug", "toc"])
+    if not reviewed and (
+        post.status == Post.Status.PUBLISHED or post.status == old_status == Post.Status.HELD
+    ):
         post.derive_fields()
-        if any(check(post) for check in HOLD_CHECKS):
-            post.status = Post.Status.HELD
+        post.status = Post.Status.HELD if needs_review(post) else Post.Status.PUBLISHED
     if post.is_published and not was_published and post.published_at is None:
         post.published_at = timezone.now()
-    post.clean_fields(exclude=["key", "slug", "toc"])
     new_tags = None if tags is None else [label_named(Tag, name) for name in clean_tags(tags)]
     with transaction.atomic():
+        if post.pk:
+            _lock_revision(post, revision)
         post.save()
         if new_tags is not None:
             post.tags.set(new_tags)
     return post
+
+
+def _lock_revision(post: Post, expected: int | None) -> None:
+    stored = Post.objects.select_for_update().filter(pk=post.pk).values_list("revision", flat=True)
+    current = stored.first()
+    if current is None or expected not in (None, current):
+        raise EditConflict
+    post.revision = current
 
 
 def delete_post(post: Post) -> None:

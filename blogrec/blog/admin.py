@@ -4,10 +4,14 @@ from django import forms
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from blogrec.blog import actions
-from blogrec.blog.models import MAX_TAGS, Category, Label, Post, Tag, Upload
+from blogrec.blog.models import MAX_TAGS, Autosave, Category, Label, Post, Site, Tag, Upload
+from blogrec.blog.uploads import save_image
+from blogrec.core import images
 from blogrec.core.admin_base import CascadingAdmin, LargeTableAdmin, ReadOnlyAdmin
 
 
@@ -26,6 +30,19 @@ class LabelAdmin(LargeTableAdmin):
     list_display = ["name", "slug"]
     search_fields = ["name"]
     ordering = ["folded_name"]
+
+    # Posts show their labels, so they change with them.
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        obj.save()
+        obj.posts.update(updated_at=timezone.now())
+
+    def delete_model(self, request: HttpRequest, obj: Any) -> None:
+        obj.posts.update(updated_at=timezone.now())
+        obj.delete()
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
+        for label in queryset:
+            self.delete_model(request, label)
 
 
 class PostForm(forms.ModelForm[Post]):
@@ -82,3 +99,50 @@ class UploadAdmin(ReadOnlyAdmin):
     list_display = ["url", "owner", "width", "height", "size", "created_at"]
     list_select_related = ["owner"]
     search_fields = ["=url", "=owner__username"]
+
+
+@admin.register(Autosave)
+class AutosaveAdmin(ReadOnlyAdmin):
+    list_display = ["key", "author", "saved_at"]
+    list_select_related = ["author"]
+    search_fields = ["=author__username"]
+    fields = list_display
+    deferred = ["values"]
+
+
+class SiteForm(forms.ModelForm[Site]):
+    new_logo = forms.FileField(label=_("New logo"), required=False)
+    remove_logo = forms.BooleanField(label=_("Use the default logo"), required=False)
+
+    def clean_new_logo(self) -> images.Prepared | None:
+        file = self.cleaned_data["new_logo"]
+        return file and images.prepare_image(file.read(images.MAX_BYTES + 1))
+
+
+@admin.register(Site)
+class SiteAdmin(LargeTableAdmin):
+    form = SiteForm
+    list_display = ["name", "description", "registration"]
+    readonly_fields = ["shown_logo"]
+    fields = ["name", "description", "shown_logo", "new_logo", "remove_logo", "registration"]
+
+    @admin.display(description=_("logo"))
+    def shown_logo(self, site: Site) -> str:
+        return format_html('<img src="{}" alt="" height="60">', site.logo) if site.logo else "-"
+
+    def save_model(self, request: HttpRequest, obj: Site, form: Any, change: bool) -> None:
+        if logo := form.cleaned_data["new_logo"]:
+            obj.logo = save_image(logo, None).url
+        elif form.cleaned_data["remove_logo"]:
+            obj.logo = ""
+        obj.save()
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Site]:
+        Site.objects.get_or_create(pk=1)
+        return super().get_queryset(request)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False

@@ -12,8 +12,10 @@ from django.utils.translation import gettext_lazy as _
 
 from blogrec.accounts.models import Viewer
 from blogrec.blog import heat
+from blogrec.blog.site import Site as Site
 from blogrec.core import images, markdown, slugs
 from blogrec.core.fields import KeyField
+from blogrec.friends.rules import is_friend_of, not_blocked
 
 KEY_LENGTH = 255
 TITLE_LENGTH = 1000
@@ -84,8 +86,13 @@ class PostQuerySet(models.QuerySet["Post"]):
 
         `own_drafts` adds all that the viewer wrote and, for staff, private and held posts.
         """
+        audience = Q(status=Post.Status.PUBLISHED)
+        if viewer.is_authenticated:
+            close = Q(author=viewer) | is_friend_of(viewer, "author")
+            audience |= Q(status=Post.Status.FRIENDS) & close
         rule = (
-            Q(status=Post.Status.PUBLISHED)
+            audience
+            & not_blocked(viewer, "author")
             & (Q(published_at__lte=timezone.now()) | Q(published_at__isnull=True))
             & (Q(author__is_active=True) | Q(author__isnull=True))
         )
@@ -263,3 +270,23 @@ class Upload(models.Model):
 
     def __str__(self) -> str:
         return self.url
+
+
+class Autosave(models.Model):
+    """What an editor held a moment ago. Readers never see it, and saving the post drops it."""
+
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, verbose_name=_("author"))
+    # Each editor has its own, so that two tabs never overwrite each other.
+    key = models.UUIDField(_("key"))
+    post = models.ForeignKey(Post, models.CASCADE, null=True, blank=True, verbose_name=_("post"))
+    saved_at = models.DateTimeField(_("updated at"), auto_now=True)
+    title = models.TextField(_("title"), blank=True)
+    values = models.JSONField(_("text"), default=dict)
+
+    class Meta:
+        verbose_name = _("autosaved text")
+        verbose_name_plural = _("autosaved texts")
+        constraints = [models.UniqueConstraint(fields=["author", "key"], name="one_autosave")]
+
+    def __str__(self) -> str:
+        return self.title or str(self.key)

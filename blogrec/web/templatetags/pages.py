@@ -36,6 +36,8 @@ def tint(row_id: int) -> str:
 
 @register.simple_tag
 def avatar(user: User, size: str = "small") -> SafeString:
+    if user.avatar:
+        return format_html('<img class="avatar avatar-{}" src="{}" alt="">', size, user.avatar)
     name = user.display_name
     letter = next((char for char in name if char.isalnum()), name[:1]).upper()[:1]
     markup = '<span class="avatar avatar-{} {}" aria-hidden="true">{}</span>'

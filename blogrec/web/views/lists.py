@@ -6,11 +6,11 @@ from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from blogrec.accounts.models import User
 from blogrec.behavior.queries import favorites_of, mark_reactions
 from blogrec.behavior.readers import Reader
 from blogrec.blog.models import Category, Post, PostQuerySet, Tag
 from blogrec.blog.queries import categories_in_use, tags_in_use
+from blogrec.friends.rules import people_visible_to
 from blogrec.web.views.guards import signed_in_user
 from blogrec.web.views.paging import page_of
 from recommend.serving import suggestions_for
@@ -49,7 +49,7 @@ def tag(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def author(request: HttpRequest, username: str) -> HttpResponse:
-    found = get_object_or_404(User, username=username, is_active=True)
+    found = get_object_or_404(people_visible_to(request.user), username=username)
     posts = _visible(request).filter(author=found).newest_first()
     return _cards(request, "web/lists/author.html", posts, author=found)
 
