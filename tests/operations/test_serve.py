@@ -28,7 +28,7 @@ def test_the_demo_learns_from_likes_and_stops_on_ctrl_c(site):
     assert wait_until(lambda: staff.api("GET", "jobs/recommend/")["live_run"], 120)
 
     page = site.client().get("/", headers={"Accept-Language": "zh-CN"})
-    assert 'lang="zh-hans"' in page.text
+    assert "登录" in page.text
     assets = re.findall(r'"(/static/[^"]+)"', page.text + site.client().get("/admin/").text)
     assert {site.client().get(path).status_code for path in assets} == {200}
 
