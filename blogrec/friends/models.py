@@ -13,6 +13,9 @@ class FriendshipQuerySet(models.QuerySet["Friendship"]):
     def accepted(self) -> Self:
         return self.filter(state=Friendship.State.ACCEPTED)
 
+    def pending(self) -> Self:
+        return self.exclude(state=Friendship.State.ACCEPTED)
+
     def between(self, one: User, other: User) -> Self:
         low, high = sorted([one.pk, other.pk])
         return self.filter(low=low, high=high)
