@@ -13,4 +13,5 @@ hypothesis.settings.load_profile("seeded")
 def isolated_state(settings, tmp_path):
     """Each test gets job files and cache keys of its own."""
     settings.JOB_FOLDER = tmp_path / "jobs"
+    settings.MEDIA_ROOT = tmp_path / "uploads"
     settings.CACHES = {"default": settings.CACHES["default"] | {"KEY_PREFIX": uuid.uuid4().hex}}
