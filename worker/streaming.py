@@ -160,7 +160,7 @@ class StreamingRunner(Runner):
 
     def _explained(self, stage: Stage, error: StageFailed, submitted: list[str]) -> StageFailed:
         """Streaming itself says no more than that a subprocess failed."""
-        if not submitted:
+        if not submitted or "Failed to submit" in str(error):
             return error
         # It still runs if only its client died.
         cluster.kill(submitted[-1])

@@ -106,7 +106,8 @@ class PreparedRunner(HadoopJobRunner):
             if match := _ID.search(line):
                 self._application = f"application_{match[1].decode()}"
                 report(application=self._application)
-            elif match := _CAUSE.search(line):
+            # That one is followed by a deeper cause which no longer names the program.
+            elif b"Cannot run program" not in self._cause and (match := _CAUSE.search(line)):
                 self._cause = match[1]
             elif not self._cause and (match := _ENDING.search(line)):
                 self._cause = match[0]
