@@ -39,9 +39,7 @@ def _checked_lines(file: io.TextIOWrapper, size: int) -> Iterator[str]:
     with progress(None, "Reading", total=size, unit="B", unit_scale=True) as bar:
         for chunk in iter(partial(file.read, _CHUNK_LENGTH), ""):
             text = rest + chunk
-            if problem := _first_non_text(text):
-                line = number + text.count("\n", 0, problem - 1)
-                raise BadInput("this is not UTF-8 text. Save the file as UTF-8.", line=line)
+            _check_text(text, number)
             lines = io.StringIO(text).readlines()
             if len(lines[0]) > MAX_LINE_LENGTH:
                 raise BadInput(f"the line has over {MAX_LINE_LENGTH:,} characters.", line=number)
@@ -53,10 +51,19 @@ def _checked_lines(file: io.TextIOWrapper, size: int) -> Iterator[str]:
         yield rest
 
 
-def _first_non_text(text: str) -> int:
-    """The position, from 1, of the first undecodable byte or NUL; 0 if there is none."""
+def decoded(content: bytes) -> str:
+    """A whole file's text, as `reading` would give it."""
+    text = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig", "surrogateescape").read()
+    _check_text(text, 1)
+    return text
+
+
+def _check_text(text: str, first_line: int) -> None:
     try:
         text.encode()
+        problem = text.find("\0")
     except UnicodeEncodeError as error:
-        return error.start + 1
-    return text.find("\0") + 1
+        problem = error.start
+    if problem >= 0:
+        line = first_line + text.count("\n", 0, problem)
+        raise BadInput("this is not UTF-8 text. Save the file as UTF-8.", line=line)

@@ -22,8 +22,11 @@ _DAY_NUMBERS = range(32_874, 60_000)
 class TimeReader:
     """Reads one file's times, so that 25/12/2024 can settle what its 01/02/2024 means."""
 
-    def __init__(self, date_order: str | None = None) -> None:
-        self._order = date_order
+    def __init__(self, date_order: str | None = None, zone: tzinfo | None = None) -> None:
+        self._order, self._zone = date_order, zone or get_default_timezone()
+
+    def in_zone(self, zone: tzinfo) -> "TimeReader":
+        return TimeReader(self._order, zone)
 
     def learn_order(self, texts: Iterable[str]) -> None:
         for text in texts:
@@ -37,7 +40,7 @@ class TimeReader:
         """Raises a ValueError whose message names the value and the cause."""
         try:
             moment = self._parse(text.strip())
-            moment = moment if moment.tzinfo else moment.replace(tzinfo=get_default_timezone())
+            moment = moment if moment.tzinfo else moment.replace(tzinfo=self._zone)
             if EARLIEST <= moment < LATEST:
                 return moment.astimezone(UTC)
         except _Unclear as error:
@@ -56,6 +59,8 @@ class TimeReader:
         text = _CHINESE_DATE.sub(r"\1-\2-\3 ", text)
         # dateutil reads GMT+8 as POSIX does, eight hours west; people mean east.
         text = re.sub(r"(?:GMT|UTC)(?=[+-]\d)", "", text)
+        # Go prints the zone's name after its offset.
+        text = re.sub(r"(?<=[+-]\d{4}) [A-Z]{3,5}$", "", text)
         day_first = self._is_day_first(text)
         # Two defaults expose a date that lacks its year, month or day.
         one, other = (

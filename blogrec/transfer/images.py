@@ -1,0 +1,79 @@
+"""The images of an import, held in a scratch file until its posts are stored."""
+
+import pickle
+import re
+import tempfile
+from collections.abc import Iterable
+from typing import Self
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+
+from blogrec.accounts.models import User
+from blogrec.blog.uploads import save_image
+from blogrec.core.images import MAX_BYTES, prepare_image, stored_image_path
+from blogrec.transfer.folders import Folder, normal_name
+from blogrec.transfer.markup.links import split_url
+from blogrec.transfer.report import Remark, Report
+
+_IMAGE = re.compile(r"\.(png|jpe?g|jfif|gif|webp|avif|bmp|svg|tiff?|heic)$", re.I)
+_ATTACHMENT = re.compile(r"\.(pdf|zip|rar|7z|gz|mp[34]|webm|mov|(doc|xls|ppt)x?)$", re.I)
+_STORED_URL = re.compile(re.escape(settings.MEDIA_URL) + r"\w+/\w+\.\w+")
+
+
+class Images:
+    def __init__(self, report: Report) -> None:
+        self._report = report
+        self._urls: dict[str, str | None] = {}
+        self._offsets: dict[str, int] = {}
+        self._claims: set[tuple[str, int | None]] = set()
+
+    def __enter__(self) -> Self:
+        self._spool = tempfile.TemporaryFile(dir=settings.HOME)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._spool.close()
+
+    def take(self, address: str, folder: Folder, places: Iterable[str]) -> str | None:
+        """The future URL of the image at the first of the places that the folder has."""
+        url = split_url(address)
+        if not _IMAGE.search(url.path):
+            if not (url.scheme or url.netloc) and _ATTACHMENT.search(url.path):
+                self._report.remark(Remark.ATTACHMENT, address)
+            return None
+        if name := next((name for name in map(normal_name, places) if name in folder), None):
+            if name not in self._urls:
+                self._urls[name] = self._prepare(folder, name)
+            return self._urls[name]
+        if url.netloc:
+            self._report.remark(Remark.REMOTE_IMAGE, url.netloc)
+        elif not stored_image_path(address):
+            self._report.remark(Remark.MISSING_IMAGE, address)
+        return None
+
+    def claim(self, text: str, owner_id: int | None) -> None:
+        """Note that a stored post shows the images that this text names."""
+        if self._offsets:
+            urls = _STORED_URL.findall(text)
+            self._claims.update((url, owner_id) for url in urls if url in self._offsets)
+
+    def count_new(self) -> int:
+        return sum(not stored_image_path(url) for url in {url for url, _ in self._claims})
+
+    def save(self) -> None:
+        for url, owner_id in self._claims:
+            self._spool.seek(self._offsets[url])
+            save_image(pickle.load(self._spool), User(pk=owner_id) if owner_id else None)
+
+    def _prepare(self, folder: Folder, name: str) -> str | None:
+        with folder.open(name) as file:
+            content = file.read(MAX_BYTES + 1)
+        try:
+            prepared = prepare_image(content)
+        except ValidationError as error:
+            self._report.remark(Remark.REFUSED_IMAGE, f"{name}: {error.messages[0]}")
+            return None
+        self._offsets[url := prepared.url] = self._spool.tell()
+        pickle.dump(prepared, self._spool)
+        return url

@@ -1,0 +1,76 @@
+"""One import, from a path of any supported kind: all of it is stored, or none."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from django.utils.translation import gettext as _
+
+from blogrec.core.files import BadInput
+from blogrec.core.times import TimeReader
+from blogrec.transfer import jsonl
+from blogrec.transfer.context import Context
+from blogrec.transfer.folders import DiskFolder, Folder, ZipFolder
+from blogrec.transfer.images import Images
+from blogrec.transfer.markdown import posts as markdown
+from blogrec.transfer.markdown.site import MARKDOWN, Site
+from blogrec.transfer.records import Person, PostRecord
+from blogrec.transfer.report import Report
+from blogrec.transfer.store import store_posts
+from blogrec.transfer.wordpress.posts import Export
+
+
+def import_posts(
+    path: Path, *, author: str = "", date_order: str | None = None, dry_run: bool = False
+) -> Report:
+    """Raises BadInput, with the file and the cause."""
+    report = Report(dry_run)
+    try:
+        with Images(report) as images:
+            context = Context(TimeReader(date_order), images, report, author)
+            store_posts(_records(path, context), report, images)
+    except BadInput as error:
+        error.path = error.path or path
+        raise
+    return report
+
+
+def _records(path: Path, context: Context) -> Iterator[PostRecord]:
+    if path.is_dir():
+        yield from _folder_records(DiskFolder(path), context)
+        return
+    if path.suffix.lower() in MARKDOWN:
+        yield from markdown.read_posts(Site(DiskFolder(path.parent, path.name)), context)
+        return
+    with path.open("rb") as file:
+        # A pipe can be read only once, and holds JSON Lines.
+        start = file.read(1000) if path.is_file() else b""
+        if start.startswith(b"PK") or path.suffix.lower() == ".zip":
+            yield from _folder_records(ZipFolder(path, file), context)
+        elif start.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<") or path.suffix == ".xml":
+            yield from Export(DiskFolder(path.parent, path.name), [path.name], context).read_posts()
+        else:
+            yield from _with_author(jsonl.read_posts(path, context.times), context.author)
+
+
+def _folder_records(folder: Folder, context: Context) -> Iterable[PostRecord]:
+    site = Site(folder)
+    exports = [name for name in folder.names() if _is_wordpress_export(folder, name)]
+    # A generator's folder may keep the export that its posts once came from.
+    if exports and not (site.generator and site.entries):
+        return Export(folder, exports, context).read_posts()
+    if not site.entries:
+        raise BadInput(_("it holds no Markdown posts and no WordPress export."))
+    return markdown.read_posts(site, context)
+
+
+def _is_wordpress_export(folder: Folder, name: str) -> bool:
+    if not name.lower().endswith(".xml"):
+        return False
+    with folder.open(name) as file:
+        return b"wordpress.org/export/" in file.read(10_000)
+
+
+def _with_author(records: Iterable[PostRecord], author: str) -> Iterator[PostRecord]:
+    for record in records:
+        yield replace(record, author=Person(author)) if author and not record.author else record

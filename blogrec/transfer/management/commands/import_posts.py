@@ -1,0 +1,51 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+from django.utils import translation
+
+from blogrec.core.commands import Command as BaseCommand
+from blogrec.core.times import DATE_ORDERS
+from blogrec.transfer.importing import import_posts
+from blogrec.transfer.records import Person
+from blogrec.transfer.report import Report, Total
+
+_SUMMARY = {
+    "Posts": [Total.ADDED, Total.UPDATED, Total.UNCHANGED],
+    "Among them": [Total.PAGES, Total.DRAFTS, Total.SCHEDULED, Total.PRIVATE],
+    "New": [Total.USERS, Total.COMMENTS, Total.IMAGES, Total.REDIRECTS],
+}
+
+
+def username(text: str) -> str:
+    return Person(text.strip()).username
+
+
+class Command(BaseCommand):
+    help = "Import JSON Lines, a WordPress export, or Markdown: a file, a folder or a zip archive."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("path", type=Path)
+        parser.add_argument("--author", type=username, default="", help="for posts that name none")
+        parser.add_argument("--date-order", choices=DATE_ORDERS, help="for dates like 01/02/2024")
+        parser.add_argument("--dry-run", action="store_true", help="report, but store nothing")
+
+    @translation.override("en")
+    def handle(self, *, path: Path, verbosity: int, **options: Any) -> None:
+        chosen = {name: options[name] for name in ("author", "date_order", "dry_run")}
+        self._summarize(import_posts(path, **chosen), in_full=verbosity > 1)
+
+    def _summarize(self, report: Report, *, in_full: bool) -> None:
+        for heading, totals in _SUMMARY.items():
+            shown = [total for total in totals if report.totals[total] or heading == "Posts"]
+            if shown:
+                counts = (f"{report.totals[total]:,} {total}" for total in shown)
+                self.note(f"{heading}: {', '.join(counts)}.")
+        for listing in report.listings(None) if in_full else report.listings():
+            self.note(f"{listing.kind.label}:")
+            for subject, count in listing.examples:
+                self.note(f"  {subject} ({count:,} times)" if count > 1 else f"  {subject}")
+            if listing.more:
+                self.note(f"  and {listing.more:,} more, which -v 2 lists")
+        if report.dry_run:
+            self.note("This was a dry run. Nothing was stored.")

@@ -1,0 +1,176 @@
+"""Which files of a Hugo, Hexo, Jekyll or plain folder are posts, and where their images are."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from blogrec.core.files import decoded
+from blogrec.transfer.folders import Folder
+from blogrec.transfer.markdown import front_matter
+from blogrec.transfer.markdown.front_matter import Fields
+
+MAX_FILE_BYTES = 4 * 2**20
+MARKDOWN = (".md", ".markdown", ".mdown", ".mkd", ".mdx")
+_OTHER_FORMATS = (".org", ".adoc", ".asciidoc", ".rst", ".textile", ".rmd", ".ipynb")
+_POST_FOLDERS = {"_posts", "_drafts"}
+# Generators' output and tools, beside the content.
+_NOT_CONTENT = {"themes", "public", "vendor", "scaffolds", "archetypes"}
+_HUGO_CONFIGS = [
+    f"{folder}{name}.{language}"
+    for folder in ("", "config/_default/")
+    for name in ("hugo", "config")
+    for language in ("toml", "yaml", "yml", "json")
+]
+_DATED_NAME = re.compile(r"(\d{4}-\d\d?-\d\d?)(?:[-_ ]+(.+))?")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A file that holds a post."""
+
+    name: str
+    # Inside the content folder, with no extension; a bundle's is its folder's.
+    path: str
+    is_page: bool = False
+    is_draft: bool = False
+    # Jekyll files a post under the folders above `_posts`.
+    categories: tuple[str, ...] = ()
+
+    @property
+    def file_name(self) -> str:
+        return posixpath.basename(self.path)
+
+    @property
+    def date_and_stem(self) -> tuple[str, str]:
+        dated = _DATED_NAME.fullmatch(self.file_name)
+        return (dated[1], dated[2] or dated[1]) if dated else ("", self.file_name)
+
+
+class Site:
+    def __init__(self, folder: Folder) -> None:
+        self.folder = folder
+        names = folder.names()
+        self.root = _root(names)
+        self._names = [name.removeprefix(self.root) for name in names if name.startswith(self.root)]
+        tops = {name.partition("/")[0] for name in self._names if "/" in name}
+        # Naming the folder as the whole site would gives its posts the same keys either way.
+        above = folder.path.resolve().parts[-2:] if not self.root else ()
+        self._prefix = ""
+        if above and above[-1] in (*_POST_FOLDERS, "content"):
+            self._prefix = f"{above[-1]}/"
+        elif above[:1] == ("content",):
+            self._prefix = "/".join(above) + "/"
+        self.generator = ""
+        if "content" in tops or self._prefix.startswith("content/"):
+            self.generator = "hugo"
+        elif any(name.startswith(("source/_posts/", "source/_drafts/")) for name in self._names):
+            self.generator = "hexo"
+        elif any(_POST_FOLDERS & set(name.split("/")) for name in self._names):
+            self.generator = "jekyll"
+        if self.generator == "hugo" and tops & _POST_FOLDERS:
+            self.generator = "jekyll"
+        self.entries: list[Entry] = []
+        self.unsupported: list[str] = []
+        self._sort_files()
+
+    def read(self, name: str) -> str:
+        with self.folder.blaming(name):
+            return decoded(self.folder.read(name, MAX_FILE_BYTES))
+
+    @cached_property
+    def config(self) -> Fields:
+        for name in (self.root + name for name in ["_config.yml", "_config.yaml", *_HUGO_CONFIGS]):
+            if name in self.folder and (self.generator or "_config" in name):
+                with self.folder.blaming(name):
+                    return front_matter.parse(self.read(name), name.rpartition(".")[2])
+        return Fields({})
+
+    def find(self, reference: str, near: Entry) -> Entry | None:
+        """The post that another names by its path or its file name."""
+        folder = posixpath.dirname(near.name)
+        paths = [posixpath.normpath(posixpath.join(folder, reference)), reference.strip("/")]
+        for path in map(_without_extension, [*paths, posixpath.basename(reference.rstrip("/"))]):
+            if entry := self._by_reference.get(path.lower()):
+                return entry
+        return None
+
+    def places_of(self, path: str, entry: Entry) -> Iterator[str]:
+        """Where the file that a post refers to may be, likeliest first."""
+        if not path.startswith("/"):
+            # Beside the post, in Hexo's folder of the post's name, or relative to its URL.
+            own_folder = posixpath.splitext(entry.name)[0]
+            yield from (
+                f"{base}/{path}".lstrip("/") for base in (posixpath.dirname(entry.name), own_folder)
+            )
+        parts = [part for part in path.split("/") if part not in ("", ".", "..")]
+        # The first folder may be the site's base path.
+        for start in (0, 1):
+            for base in ("static/", "source/", "", "assets/", "content/", "public/"):
+                yield self.root + base + "/".join(parts[start:])
+
+    @cached_property
+    def _by_reference(self) -> dict[str, Entry]:
+        return {
+            reference.lower(): entry
+            for entry in reversed(self.entries)
+            for reference in (_without_extension(entry.name), entry.path, entry.file_name)
+        }
+
+    def _sort_files(self) -> None:
+        for name in self._names:
+            extension = posixpath.splitext(name)[1].lower()
+            if extension not in (*MARKDOWN, *_OTHER_FORMATS, ".html"):
+                continue
+            if not (entry := self._entry(name)):
+                continue
+            if extension in MARKDOWN or (extension == ".html" and "_posts/" in self._prefix + name):
+                self.entries.append(entry)
+            elif extension != ".html":
+                self.unsupported.append(entry.name)
+
+    def _entry(self, name: str) -> Entry | None:
+        whole_name = self.root + name
+        parts = (_without_extension(self._prefix + name) or "index").split("/")
+        if self.generator and parts[0] in _NOT_CONTENT:
+            return None
+        if self.generator in ("hugo", "hexo"):
+            if parts[0] != {"hugo": "content", "hexo": "source"}[self.generator]:
+                return None
+            parts = parts[1:] or ["index"]
+        for place, part in enumerate(parts[:-1]):
+            if part in _POST_FOLDERS:
+                path, categories = "/".join(parts[place + 1 :]), tuple(parts[:place])
+                return Entry(whole_name, path, is_draft=part == "_drafts", categories=categories)
+        if self.generator == "jekyll" and parts[0] in ("_pages", "_tabs"):
+            return Entry(whole_name, "/".join(parts[1:]) or "index", is_page=True)
+        if self.generator in ("hexo", "jekyll"):
+            is_internal = any(part.startswith("_") for part in parts)
+            return None if is_internal else Entry(whole_name, "/".join(parts), is_page=True)
+        in_no_section = self.generator == "hugo" and len(parts) == 1 and self._has_sections
+        is_page = in_no_section or parts[:-1] in (["page"], ["pages"]) or "_index." in name
+        return Entry(whole_name, "/".join(parts), is_page, is_draft="drafts" in parts[:-1])
+
+    @cached_property
+    def _has_sections(self) -> bool:
+        paths = (self._prefix + name for name in self._names if name.endswith(MARKDOWN))
+        return any(_without_extension(path).count("/") > 1 for path in paths)
+
+
+def _without_extension(name: str) -> str:
+    """`a/b.md` and `a/b/index.md` are both `a/b`; a translation `a/b/index.zh.md` is `a/b.zh`."""
+    stem, extension = posixpath.splitext(name)
+    stem = stem if extension.lower() in (*MARKDOWN, ".html") else name
+    return re.sub(r"/_?index(?=(\.[\w-]+)?$)", "", stem)
+
+
+def _root(names: list[str]) -> str:
+    """The folders that merely wrap the site, as archives of a repository have."""
+    parts = posixpath.dirname(posixpath.commonprefix(names)).split("/")
+    root = ""
+    for part in filter(None, parts):
+        if part in ("content", "source", *_POST_FOLDERS):
+            break
+        root += f"{part}/"
+    return root

@@ -1,0 +1,128 @@
+"""Posts and comments as files describe them. ValueError is raised for what cannot be stored."""
+
+import hashlib
+import re
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.core.exceptions import ValidationError
+from django.utils.text import Truncator
+from django.utils.translation import gettext as _
+
+from blogrec.accounts.models import USERNAME_LENGTH
+from blogrec.blog.actions import clean_tags
+from blogrec.blog.models import (
+    BODY_LENGTH,
+    KEY_LENGTH,
+    LABEL_LENGTH,
+    SUMMARY_LENGTH,
+    TITLE_LENGTH,
+    Post,
+)
+from blogrec.core import slugs
+from blogrec.transfer.old_urls import normal_path
+
+# Only this site's own export has this field. Its files are taken literally.
+EXPORT_KEY = "blogrec_key"
+_USABLE_SLUG = re.compile(r"(?!\.+$)[\w.\u2600-\u27bf\U0001f000-\U0001faff-]{1,110}")
+_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+
+
+def digest(*values: object) -> str:
+    return hashlib.blake2b(repr(values).encode(), digest_size=16).hexdigest()
+
+
+def as_key(name: str) -> str:
+    return name if len(name) <= KEY_LENGTH - 40 else name[: KEY_LENGTH - 72] + digest(name)
+
+
+def _check(name: str, text: str, limit: int) -> None:
+    if len(text) > limit:
+        cause = _("%(name)s has %(length)s characters; %(limit)s is the most.")
+        raise ValueError(cause % {"name": name, "length": f"{len(text):,}", "limit": f"{limit:,}"})
+    # Bodies come straight from checked files; in the rest, escapes can spell anything.
+    if limit < BODY_LENGTH and _NOT_TEXT.search(text):
+        raise ValueError(_("%s holds a character that is not text.") % name)
+
+
+@dataclass(frozen=True)
+class Person:
+    username: str
+    nickname: str = ""
+    email: str = ""
+
+    def __post_init__(self) -> None:
+        _check("author", self.username, USERNAME_LENGTH)
+        _check("author", self.nickname + self.email, 1000)
+
+
+@dataclass(frozen=True)
+class CommentRecord:
+    # Both only mean something among the comments of one post.
+    id: str
+    parent: str
+    author: Person | None
+    guest_name: str
+    body: str
+    date: datetime | None
+    is_approved: bool
+
+    def __post_init__(self) -> None:
+        _check("comment", self.guest_name + self.body, 100_000)
+
+
+@dataclass
+class PostRecord:
+    key: str
+    title: str
+    body: str = ""
+    author: Person | None = None
+    date: datetime | None = None
+    category: str = ""
+    tags: tuple[str, ...] = ()
+    slug: str = ""
+    status: str = Post.Status.PUBLISHED
+    is_page: bool = False
+    summary: str = ""
+    cover: str = ""
+    old_urls: tuple[str, ...] = ()
+    comments: tuple[CommentRecord, ...] = ()
+    # A path like `hello-world` may well be in another blog's folder too.
+    key_is_path: bool = False
+
+    def __post_init__(self) -> None:
+        if not self.key:
+            raise ValueError(_("the id is empty."))
+        self.title = " ".join(self.title.split()) or self.key
+        self.category = " ".join(self.category.split())
+        self.body = self.body.replace("\r\n", "\n")
+        self.summary = (
+            Truncator(self.summary).chars(SUMMARY_LENGTH)
+            if self.summary[SUMMARY_LENGTH:]
+            else self.summary
+        )
+        self.status = str(self.status)
+        if not _USABLE_SLUG.fullmatch(self.slug):
+            self.slug = slugs.slugify(self.slug) or slugs.slugify(self.title) or "post"
+        try:
+            self.tags = tuple(clean_tags(self.tags))
+        except ValidationError as error:
+            raise ValueError(error.messages[0]) from None
+        _check("id", self.key, KEY_LENGTH)
+        _check("title", self.title, TITLE_LENGTH)
+        _check("text", self.body, BODY_LENGTH)
+        _check("category", self.category, LABEL_LENGTH)
+        _check(
+            "tags, summary, aliases", "".join([*self.tags, self.summary, *self.old_urls]), 100_000
+        )
+        paths = dict.fromkeys(map(normal_path, self.old_urls))
+        self.old_urls = tuple(path for path in paths if path != "/")
+
+    def content_digest(self) -> str:
+        return digest(
+            *(self.title, self.body, self.author and self.author.username, self.date),
+            *(self.category, self.tags, self.status, self.is_page, self.summary, self.cover),
+        )
+
+    def extras_digest(self) -> str:
+        return digest(self.old_urls, self.comments)

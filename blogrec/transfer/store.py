@@ -1,0 +1,166 @@
+"""Storing imported posts: all of them or none."""
+
+import pickle
+import tempfile
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+
+from blogrec.accounts.importing import ids_of_users
+from blogrec.accounts.models import User
+from blogrec.blog.heat import HEAT
+from blogrec.blog.models import Category, Label, Post, Tag
+from blogrec.core.bulk import insert_rows, values_by_key
+from blogrec.core.progress import progress
+from blogrec.core.slugs import FreeSlugs
+from blogrec.transfer import old_urls
+from blogrec.transfer.changes import Change, changes_of
+from blogrec.transfer.comments import store_comments
+from blogrec.transfer.images import Images
+from blogrec.transfer.models import ImportedPost, Redirect
+from blogrec.transfer.records import PostRecord
+from blogrec.transfer.report import Remark, Report, Total
+
+_POSTS_AT_ONCE = 200
+_CHARACTERS_AT_ONCE = 4_000_000
+
+
+def store_posts(
+    records: Iterable[PostRecord], report: Report | None = None, images: Images | None = None
+) -> Report:
+    """A stored post changes only if its record did."""
+    report, now = report or Report(), timezone.now()
+    # Rendering is slow, so it is done first, to a file: the transaction stays short
+    # and memory stays flat.
+    with tempfile.TemporaryFile(dir=settings.HOME) as spool:
+        spooled = 0
+        for batch in _batches(records):
+            changes = changes_of(batch)
+            report.totals.update(kind for record in batch for kind in _kinds(record, now))
+            report.totals[Total.UNCHANGED] += len(batch) - sum(bool(c.post) for c in changes)
+            if changes:
+                pickle.dump(changes, spool)
+                spooled += 1
+        spool.seek(0)
+        with transaction.atomic():
+            writer = _Writer(report, images)
+            for _ in progress(range(spooled), "Storing", unit="batch"):
+                writer.write(pickle.load(spool))
+            report.totals[Total.IMAGES] = images.count_new() if images else 0
+            if report.dry_run:
+                transaction.set_rollback(True)
+            elif images:
+                images.save()
+    return report
+
+
+def _batches(records: Iterable[PostRecord]) -> Iterator[list[PostRecord]]:
+    batch, size = [], 0
+    for record in records:
+        batch.append(record)
+        size += len(record.body)
+        if len(batch) == _POSTS_AT_ONCE or size > _CHARACTERS_AT_ONCE:
+            yield batch
+            batch, size = [], 0
+    yield batch
+
+
+def _kinds(record: PostRecord, now: datetime) -> Iterator[Total]:
+    if record.is_page:
+        yield Total.PAGES
+    if record.status != Post.Status.PUBLISHED:
+        yield Total.DRAFTS if record.status == Post.Status.DRAFT else Total.PRIVATE
+    elif record.date and record.date > now:
+        yield Total.SCHEDULED
+
+
+class _Writer:
+    def __init__(self, report: Report, images: Images | None) -> None:
+        self._report, self._totals, self._images = report, report.totals, images
+        self._slugs = {
+            model: FreeSlugs(model.objects.values_list("slug", flat=True))
+            for model in (Post, Category, Tag)
+        }
+
+    def write(self, changes: list[Change]) -> None:
+        users = self._user_ids(changes)
+        self._write_posts([(change, change.post) for change in changes if change.post], users)
+        ids = values_by_key(Post.objects.all(), "key", [change.record.key for change in changes])
+        self._write_tags({ids[c.record.key]: c.record for c in changes if c.post})
+        extended = {ids[c.record.key]: c.record for c in changes if c.has_new_extras}
+        self._write_redirects(extended)
+        self._totals[Total.COMMENTS] += store_comments(extended, users)
+        ImportedPost.objects.filter(pk__in=[c.post_id for c in changes if c.post_id]).delete()
+        origins = [
+            (ids[record.key], record.status, record.content_digest(), record.extras_digest())
+            for record in (change.record for change in changes)
+        ]
+        insert_rows(ImportedPost, ["post", "status", "content_digest", "extras_digest"], origins)
+
+    def _user_ids(self, changes: list[Change]) -> dict[str, int]:
+        writers = [c.record.author for c in changes if c.post]
+        writers += [one.author for c in changes if c.has_new_extras for one in c.record.comments]
+        people = {person.username: person for person in writers if person}
+        ids, created = ids_of_users(people)
+        # An account that exists keeps its address, to which a password reset would go.
+        for person in (people[name] for name in created):
+            if person.nickname or person.email:
+                details = {"nickname": person.nickname[:50], "email": person.email[:254]}
+                User.objects.filter(pk=ids[person.username]).update(**details)
+        self._totals[Total.USERS] += len(created)
+        return ids
+
+    def _write_posts(self, posts: list[tuple[Change, Post]], users: dict[str, int]) -> None:
+        categories = self._label_ids(Category, [change.record.category for change, _ in posts])
+        for change, post in posts:
+            record = change.record
+            post.author_id = users[record.author.username] if record.author else post.author_id
+            post.category_id = categories.get(record.category)
+            if self._images:
+                self._images.claim(f"{post.cover} {post.body}", post.author_id)
+            if post.pk:
+                stored = Post.objects.filter(pk=post.pk)
+                changed = {name: getattr(post, name) for name in change.changed_fields}
+                stored.update(**changed, revision=F("revision") + 1, updated_at=timezone.now())
+                stored.update(heat=HEAT)
+            else:
+                post.slug, post.heat = self._slugs[Post].claim(record.slug), post.freshness
+                if post.slug != record.slug:
+                    self._report.remark(Remark.RENAMED, post.slug)
+            self._totals[Total.UPDATED if post.pk else Total.ADDED] += 1
+        Post.tags.through.objects.filter(
+            post__in=[post.pk for _, post in posts if post.pk]
+        ).delete()
+        Post.objects.bulk_create([post for _, post in posts if not post.pk], batch_size=20)
+
+    def _write_tags(self, records: dict[int, PostRecord]) -> None:
+        tags = self._label_ids(Tag, [tag for record in records.values() for tag in record.tags])
+        links = [(pk, tags[tag]) for pk, record in records.items() for tag in record.tags]
+        insert_rows(Post.tags.through, ["post", "tag"], links)
+
+    def _write_redirects(self, records: dict[int, PostRecord]) -> None:
+        stored = set(Redirect.objects.filter(post__in=records).values_list("post", "path"))
+        new = [
+            (pk, path, old_urls.fingerprint(path))
+            for pk, record in records.items()
+            for path in record.old_urls
+            if (pk, path) not in stored
+        ]
+        insert_rows(Redirect, ["post", "path", "fingerprint"], new)
+        self._totals[Total.REDIRECTS] += len(new)
+
+    def _label_ids(self, model: type[Category | Tag], names: list[str]) -> dict[str, int]:
+        folded = {name: Label.fold(name) for name in dict.fromkeys(names) if name}
+        spellings = {key: name for name, key in reversed(folded.items())}
+        known = values_by_key(model.objects.all(), "folded_name", spellings)
+        missing = sorted(spellings.keys() - known)
+        new = [model(name=spellings[key], folded_name=key) for key in missing]
+        for label in new:
+            label.slug = self._slugs[model].claim(label.slug_stem())
+        model.objects.bulk_create(new)  # type: ignore[arg-type]
+        known |= values_by_key(model.objects.all(), "folded_name", missing)
+        return {name: known[key] for name, key in folded.items()}
