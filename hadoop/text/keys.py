@@ -1,0 +1,44 @@
+"""A term is known by a 48-bit key, which numpy can work out for millions of terms at once."""
+
+from collections.abc import Iterable
+from functools import reduce
+from hashlib import blake2b
+from typing import Any
+
+from hadoop.text.tokens import is_cjk
+
+KEY_BITS = 48
+_WORD_MASK = 2**64 - 1
+
+
+def joined(first: Any, second: Any) -> Any:
+    """The key of one term followed by another. Takes ints, or arrays of uint64."""
+    mixed = (first * 0x9E3779B97F4A7C15 + second) & _WORD_MASK
+    mixed = ((mixed ^ (mixed >> 31)) * 0xBF58476D1CE4E5B9) & _WORD_MASK
+    return mixed >> (64 - KEY_BITS)
+
+
+def character_key(code: Any) -> Any:
+    return joined(code, 1)
+
+
+def text_key(text: str) -> int:
+    return int.from_bytes(blake2b(text.encode(), digest_size=KEY_BITS // 8).digest())
+
+
+def unit_key(unit: str) -> int:
+    return character_key(ord(unit)) if is_cjk(unit) else text_key(unit)
+
+
+def term_key(units: Iterable[str]) -> int:
+    """Of one unit, a pair of neighbors, or the characters of a Chinese word."""
+    return reduce(joined, map(unit_key, units))
+
+
+def spelling_key(word: str) -> int:
+    """Of a word as it was written, unstemmed: what prefixes and corrections look for."""
+    return text_key(f"~{word}")
+
+
+def dictionary_key(word: str) -> int:
+    return text_key(f"={word}")
