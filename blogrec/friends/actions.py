@@ -26,21 +26,16 @@ def send_request(sender: User, recipient: User) -> None:
         raise ValidationError(_("You can't send this person a request."))
     if not Friendship.objects.between(sender, recipient).exists():
         _store_request(sender, recipient)
-    accept_request(sender, recipient)
+    _accept(sender, recipient)
     # A block made meanwhile may have found nothing to end yet.
     if not reachable.exists():
         separate(sender, recipient)
 
 
-def accept_request(recipient: User, sender: User) -> bool:
-    """Whether the two are friends now; they aren't if there was no request."""
-    pair = Friendship.objects.between(sender, recipient)
-    with transaction.atomic():
-        request = pair.filter(state=Friendship.asked_by(sender, recipient))
-        if request.update(state=Friendship.State.ACCEPTED, since=timezone.now()):
-            withdraw(recipient.pk, sender.pk, Kind.FRIEND_REQUEST)
-            notify(sender.pk, recipient.pk, Kind.FRIEND_ACCEPTED)
-    return pair.accepted().exists()
+def accept_request(recipient: User, sender: User) -> None:
+    _accept(recipient, sender)
+    if not Friendship.objects.between(sender, recipient).accepted().exists():
+        raise ValidationError(_("This person has no open request to you."))
 
 
 def cancel_request(sender: User, recipient: User) -> None:
@@ -97,6 +92,15 @@ def _store_request(sender: User, recipient: User) -> None:
         )
         if created:
             notify(recipient.pk, sender.pk, Kind.FRIEND_REQUEST)
+
+
+def _accept(recipient: User, sender: User) -> None:
+    pair = Friendship.objects.between(sender, recipient)
+    request = pair.filter(state=Friendship.asked_by(sender, recipient))
+    with transaction.atomic():
+        if request.update(state=Friendship.State.ACCEPTED, since=timezone.now()):
+            withdraw(recipient.pk, sender.pk, Kind.FRIEND_REQUEST)
+            notify(sender.pk, recipient.pk, Kind.FRIEND_ACCEPTED)
 
 
 def _end(link: FriendshipQuerySet, one: User, other: User) -> None:

@@ -11,6 +11,7 @@ from blogrec.accounts.models import User
 from blogrec.core.bulk import batches
 from blogrec.core.models import JobState
 from blogrec.friends.queries import common_friend_ids
+from blogrec.friends.rules import people_visible_to
 from recommend.friends.exclusions import suggestible_to
 from recommend.friends.models import PeopleList
 from recommend.friends.taste import kindred_people
@@ -41,6 +42,11 @@ class SuggestedPerson:
 def live_lists() -> QuerySet[PeopleList]:
     live = JobState.objects.filter(name="friends").values("live_run")
     return PeopleList.objects.filter(run_id__in=live)
+
+
+def dismissed_by(user: User) -> QuerySet[User]:
+    """The last dismissed first."""
+    return people_visible_to(user).filter(dismissed_by__user=user).order_by("-dismissed_by__id")
 
 
 def friends_of_friends(user: User, top: int) -> list[tuple[User, list[int]]]:
