@@ -1,0 +1,227 @@
+"""From what a reader typed to the terms to look for."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import NamedTuple
+
+from hadoop.text import keys
+from hadoop.text.dictionary import Dictionary
+from hadoop.text.folding import fold
+from hadoop.text.tokens import RUN_OR_WORD, cut, is_cjk, stem, units
+from search.stop_words import STOP_WORDS
+
+# Up to this many words are keywords, each matched whole and as a prefix. More are a question.
+_KEYWORDS = 3
+_SHORTEST_PREFIX, _MOST_PREFIXES = 3, 8
+# Beside a word's weight of 1, as in Metzler and Croft's sequential dependence model (2005).
+_NEIGHBORS_WEIGHT = 0.1 / 0.85
+
+# Chinese quotation marks are an operator only on their own: in a sentence they are punctuation.
+_LONE_QUOTES = re.compile(r'(?<!\S)(-?)[“「]([^“”「」"]+)[”」](?!\S)')
+_OPERATOR = re.compile(r'((?<!\S)-)?"([^"]*)"|(?<!\S)-(\.?\w\S*)')
+
+
+class Terms(NamedTuple):
+    """Found in a post that holds at least `least` of the keys."""
+
+    keys: tuple[int, ...]
+    least: int
+
+
+class Phrase(NamedTuple):
+    terms: Terms
+    # Its units between spaces, if the index alone cannot tell that they stand in a row.
+    to_verify: str
+    text: str
+
+    @classmethod
+    def of(cls, folded: str, dictionary: Dictionary | None = None) -> "Phrase | None":
+        folded = " ".join(folded.split())
+        if dictionary and folded in dictionary.words:
+            return cls(Terms((keys.dictionary_key(folded),), 1), "", folded)
+        if not (found := units(folded)):
+            return None
+        pairs = list(_neighbors(folded))
+        alone = set(found).difference(*pairs)
+        needed = {*map(keys.term_key, pairs), *map(keys.unit_key, alone)}
+        is_exact = len(found) == 1 or (len(found) == 2 and pairs)
+        to_verify = "" if is_exact else f" {' '.join(found)} "
+        return cls(Terms(tuple(needed), len(needed)), to_verify, folded)
+
+
+def _neighbors(folded: str) -> Iterator[tuple[str, str]]:
+    last = ""
+    for run, word in RUN_OR_WORD.findall(folded):
+        row = run or [stem(word)]
+        if last and not (run and is_cjk(last)):
+            yield last, row[0]
+        yield from pairwise(row)
+        last = row[-1]
+
+
+class Synonyms:
+    def __init__(self, groups: Iterable[list[str]]) -> None:
+        self._by_first_unit: dict[str, list[tuple[str, list[str]]]] = defaultdict(list)
+        for group in groups:
+            folded = [fold(word) for word in group]
+            for word in folded:
+                if found := units(word):
+                    others = [other for other in folded if other != word]
+                    self._by_first_unit[found[0]].append((f" {' '.join(found)} ", others))
+
+    def of(self, folded: str) -> list[str]:
+        """The synonyms of every group's word that the text holds."""
+        if not self._by_first_unit:
+            return []
+        found = units(folded)
+        row = f" {' '.join(found)} "
+        entries = (entry for unit in set(found) for entry in self._by_first_unit.get(unit, []))
+        return sorted({other for word, others in entries if word in row for other in others})
+
+
+@dataclass
+class Query:
+    weights: dict[int, float] = field(default_factory=lambda: defaultdict(float))
+    # A post must hold one of these, a prefix or a synonym. If empty, any term will do.
+    keywords: list[Terms] = field(default_factory=list)
+    prefixes: list[str] = field(default_factory=list)
+    synonyms: list[Phrase] = field(default_factory=list)
+    phrases: list[Phrase] = field(default_factory=list)
+    excluded: list[Phrase] = field(default_factory=list)
+    # Whether posts with parts of the keywords are worth showing when none has a whole one.
+    can_loosen: bool = False
+    # What to highlight: stems, and stretches of folded text.
+    stems: set[str] = field(default_factory=set)
+    stretches: set[str] = field(default_factory=set)
+
+
+class _Word(NamedTuple):
+    text: str
+    starred: bool = False
+    from_dictionary: bool = False
+
+    @property
+    def is_lone_character(self) -> bool:
+        return len(self.text) == 1 and bool(is_cjk(self.text))
+
+
+def parse(text: str, dictionary: Dictionary, synonyms: Synonyms, *, typing: bool = False) -> Query:
+    """With `typing`, the last word is taken as unfinished."""
+    query = Query()
+
+    def take_operator(match: re.Match[str]) -> str:
+        is_excluded = match[1] or match[3]
+        if phrase := Phrase.of(match[3] or match[2], dictionary):
+            (query.excluded if is_excluded else query.phrases).append(phrase)
+        return " "
+
+    free = _OPERATOR.sub(take_operator, _LONE_QUOTES.sub(r'\1"\2"', fold(text)))
+    if typing and free[-1:].isalnum():
+        free += "*"
+    for phrase in query.phrases:
+        _add_phrase(query, phrase)
+    _add_free_text(query, free, dictionary)
+    query.synonyms = [
+        phrase for word in synonyms.of(free) if (phrase := Phrase.of(word, dictionary))
+    ]
+    for phrase in query.synonyms:
+        _highlight(query, phrase.text)
+    if query.phrases:
+        query.keywords, query.can_loosen = [], False
+    return query
+
+
+def _add_phrase(query: Query, phrase: Phrase) -> None:
+    for key in phrase.terms.keys:
+        query.weights[key] += 1
+    _highlight(query, phrase.text)
+
+
+def _highlight(query: Query, folded: str) -> None:
+    query.stretches.add(folded)
+    for run, word in RUN_OR_WORD.findall(folded):
+        if run:
+            query.stretches.add(run)
+        elif word not in STOP_WORDS:
+            query.stems.add(stem(word))
+
+
+def _words(chunk: str, dictionary: Dictionary) -> Iterator[_Word]:
+    done = 0
+    for start, whole in dictionary.find(chunk):
+        if start >= done:
+            yield from _plain_words(chunk[done:start])
+            yield _Word(whole, from_dictionary=True)
+            done = start + len(whole)
+    yield from _plain_words(chunk[done:])
+
+
+def _plain_words(text: str) -> Iterator[_Word]:
+    for match in RUN_OR_WORD.finditer(text):
+        if match[1]:
+            yield from map(_Word, cut(match[1]))
+        else:
+            yield _Word(match[2], starred=text.startswith("*", match.end()))
+
+
+def _add_free_text(query: Query, free: str, dictionary: Dictionary) -> None:
+    every = list(_words(free, dictionary))
+    telling = [w for w in every if w.text not in STOP_WORDS or w.starred or w.from_dictionary]
+    words = telling or ([] if query.phrases else every)
+    are_keywords = len(words) <= _KEYWORDS
+    # A character split off a longer stretch, like the 年 of 1902年, only helps to rank.
+    typed_alone, only_characters = set(free.split()), all(w.is_lone_character for w in words)
+    for word in words:
+        terms = _add_word(query, word, as_prefix=are_keywords)
+        if not word.is_lone_character or only_characters or word.text in typed_alone:
+            (query.stems if _is_stemmed(word) else query.stretches).add(
+                stem(word.text) if _is_stemmed(word) else word.text
+            )
+            query.keywords += terms if are_keywords else []
+    query.can_loosen = bool(query.keywords) and not any(word.from_dictionary for word in words)
+
+    ignored = {stem(word.text) for word in every} - {stem(word.text) for word in words}
+    whole = [word.text for word in words if word.from_dictionary]
+    for pair in _neighbors(free):
+        first, second = pair
+        is_chinese = is_cjk(first) or is_cjk(second)
+        if any(first + second in word for word in whole) or first + second in ignored:
+            continue
+        if is_chinese:
+            query.weights[keys.term_key(pair)] += 1
+            query.stretches.add(first + second)
+        elif ignored.isdisjoint(pair):
+            query.weights[keys.term_key(pair)] += _NEIGHBORS_WEIGHT
+
+
+def _is_stemmed(word: _Word) -> bool:
+    return not (word.from_dictionary or is_cjk(word.text))
+
+
+def _add_word(query: Query, word: _Word, *, as_prefix: bool) -> list[Terms]:
+    """Weighs the word's own term, and gives the ways in which a post can hold the word."""
+    text, also = word.text, []
+    if word.from_dictionary:
+        key = keys.dictionary_key(text)
+        # It stands for the pairs inside it too.
+        query.weights[key] += len(units(text)) - 1
+    elif is_cjk(text):
+        key = keys.term_key(text)
+        # jieba may have cut the post differently, and a long name is often written shorter.
+        if len(pairs := {keys.term_key(pair) for pair in pairwise(text)}) > 1:
+            also = [Terms(tuple(pairs), max(2, (len(pairs) + 1) // 2))]
+    else:
+        key = keys.unit_key(stem(text))
+        is_long_enough = as_prefix and len(text) >= _SHORTEST_PREFIX and text[0].isalpha()
+        if (word.starred or is_long_enough) and len(query.prefixes) < _MOST_PREFIXES:
+            query.prefixes.append(text)
+        if spaced := re.fullmatch(r"([a-z]{2,})(\d+)", text):
+            # python3 also finds Python 3.
+            also = [Terms((keys.term_key([stem(spaced[1]), spaced[2]]),), 1)]
+            query.weights[also[0].keys[0]] += 1
+            query.stretches.add(" ".join(spaced.groups()))
+    query.weights[key] += 1
+    return [Terms((key,), 1), *also]

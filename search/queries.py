@@ -1,0 +1,144 @@
+"""Searching as one viewer. The page, the API and `search_posts` all come through here."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from django.utils.safestring import SafeString
+
+from blogrec.accounts.models import Viewer
+from blogrec.blog.models import Post
+from blogrec.core.bulk import batches, fetch_rows
+from hadoop.text.folding import fold
+from hadoop.text.markup import visible_text
+from hadoop.text.tokens import units
+from search.filters import Filters
+from search.parsing import Query, parse
+from search.ranking import Ranking, best_first
+from search.reader import IndexReader
+from search.sight import Sight, among
+from search.snippets import Highlighter
+
+MOST_RESULTS = 2000
+# A phrase of three or more units is checked in the posts' text, in at most this many.
+MOST_TEXTS_READ = 1000
+# With more matches than this, listing all the posts that pass the filters is quicker.
+_MOST_LISTED = 5000
+
+
+class Hit(NamedTuple):
+    post: Post
+    title: SafeString
+    snippet: SafeString
+
+
+@dataclass(frozen=True)
+class Results:
+    query: Query
+    ids: list[int]
+    # There may be more than were asked for, or than could be checked.
+    is_cut_short: bool = False
+    # No post holds a whole keyword; these hold parts.
+    is_partial: bool = False
+
+
+class Searcher:
+    def __init__(self, viewer: Viewer) -> None:
+        self.reader, self.sight = IndexReader(), Sight(viewer)
+
+    def parse(self, text: str, *, typing: bool = False) -> Query:
+        return parse(text, self.reader.built.dictionary, self.reader.synonyms, typing=typing)
+
+    def search(
+        self,
+        text: str,
+        *,
+        limit: int = MOST_RESULTS,
+        filters: Filters | None = None,
+        newest_first: bool = False,
+        typing: bool = False,
+    ) -> Results:
+        query = self.parse(text, typing=typing)
+        if not query.weights:
+            return Results(query, [])
+        ranking, is_partial = Ranking(self.reader, query), False
+        narrowed = bool(filters) or newest_first
+        # Whether to loosen must not depend on the filters, or their counts would be wrong.
+        ids, is_cut_short = self._take(query, ranking, 1 if narrowed else limit)
+        if not ids and query.can_loosen:
+            ranking = Ranking(self.reader, query, loosely=True)
+            ids, is_cut_short = self._take(query, ranking, 1 if narrowed else limit)
+            is_partial = bool(ids)
+        if narrowed:
+            allowed = self._narrowed(ranking.scores, filters or Filters(), newest_first)
+            ids, is_cut_short = self._take(query, ranking, limit, allowed)
+        return Results(query, ids, is_cut_short, is_partial)
+
+    def hits(self, query: Query, ids: Sequence[int]) -> list[Hit]:
+        """One page of results, ready to show."""
+        cards = {post.pk: post for post in Post.objects.filter(pk__in=ids).as_cards()}
+        texts = {post: html for post, _, html in self.sight.texts(list(ids))}
+        mark = Highlighter(query)
+        posts = [cards[post] for post in ids if post in cards and post in texts]
+        return [Hit(p, mark.whole(p.title), mark.snippet(visible_text(texts[p.pk]))) for p in posts]
+
+    def _narrowed(self, scores: np.ndarray, filters: Filters, newest_first: bool) -> list[int]:
+        posts, matches = filters.narrow(self.sight.posts), np.flatnonzero(scores > 0)
+        if len(matches) <= _MOST_LISTED:
+            posts = among(posts, matches.tolist())
+        posts = posts.newest_first() if newest_first else posts.order_by()
+        ids = np.array([post for (post,) in fetch_rows(posts.values_list("pk"))], np.int64)
+        ids = ids[np.isin(ids, matches)]
+        return (ids if newest_first else ids[np.lexsort((-ids, -scores[ids]))]).tolist()
+
+    def _take(
+        self, query: Query, ranking: Ranking, limit: int, allowed: list[int] | None = None
+    ) -> tuple[list[int], bool]:
+        """The first posts that are visible and hold the phrases, and whether more may follow."""
+        found: list[int] = []
+        texts_read = 0
+        for ids in self._visible(ranking, limit + 1, allowed):
+            if any(phrase.to_verify for phrase in query.phrases):
+                doubtful = ids
+            else:
+                doubtful = [post for post in ids if ranking.suspects[post]]
+            if doubtful and texts_read >= MOST_TEXTS_READ:
+                return found, True
+            texts_read += len(doubtful)
+            failed = self._failing_phrases(query, doubtful)
+            found += (post for post in ids if post not in failed)
+            if len(found) > limit:
+                return found[:limit], True
+        return found, False
+
+    def _visible(
+        self, ranking: Ranking, wanted: int, allowed: list[int] | None
+    ) -> Iterator[list[int]]:
+        if allowed is not None:
+            yield from batches(allowed, 100)
+            return
+        for ranked in best_first(ranking.scores, wanted):
+            for ids in batches(ranked, _MOST_LISTED):
+                yield from batches(self.sight.visible(ids), 100)
+
+    def _failing_phrases(self, query: Query, ids: list[int]) -> set[int]:
+        if not ids:
+            return set()
+        needed = [phrase.to_verify for phrase in query.phrases if phrase.to_verify]
+        banned = [phrase.to_verify for phrase in query.excluded if phrase.to_verify]
+        labels, failed = _labels(ids), set(ids)
+        for post, title, html in self.sight.texts(ids):
+            fields = [title, *labels[post], visible_text(html)]
+            row = "|".join(f" {' '.join(units(fold(field)))} " for field in fields)
+            if all(phrase in row for phrase in needed) and not any(p in row for p in banned):
+                failed.remove(post)
+        return failed
+
+
+def _labels(ids: list[int]) -> dict[int, set[str]]:
+    names = ["tags__name", "category__name", "author__username", "author__nickname"]
+    labels: dict[int, set[str]] = {post: set() for post in ids}
+    for post, *found in fetch_rows(Post.objects.filter(pk__in=ids).values_list("pk", *names)):
+        labels[post].update(filter(None, found))
+    return labels

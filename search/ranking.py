@@ -1,0 +1,126 @@
+"""BM25 over the index and its delta. Knows nothing of who may see what."""
+
+import math
+from collections.abc import Collection, Iterator, Mapping
+
+import numpy as np
+
+from hadoop.kernels.postings import FULL_WEIGHT, NOWHERE, Postings
+from hadoop.text.keys import spelling_key
+from search.parsing import Query, Terms
+from search.reader import IndexReader
+
+MOST_COMPLETIONS = 50
+# Beside the word itself.
+_PREFIX_WEIGHT, _SYNONYM_WEIGHT = 0.3, 0.8
+_SAMPLE_WIDTH = 64
+
+
+class Scorer:
+    """Adds up the postings of some keys, in arrays that have a place for every post id."""
+
+    def __init__(self, reader: IndexReader, keys: Collection[int]) -> None:
+        self._reader = reader
+        self._built, self._changed = reader.built.postings(keys), reader.delta.postings(keys)
+
+    def rarity(self, posts: int) -> float:
+        return math.log(1 + (max(self._reader.post_count - posts, 0) + 0.5) / (posts + 0.5))
+
+    def bm25(self, weights: Mapping[int, float]) -> np.ndarray:
+        return self.total({key: w * self.rarity(self._posts(key)) for key, w in weights.items()})
+
+    def total(self, factors: Mapping[int, float]) -> np.ndarray:
+        sums = np.zeros(self._reader.places, np.float32)
+        _add(sums, [(self._built[key], factor) for key, factor in factors.items()])
+        if len(self._reader.delta.posts):
+            sums[self._reader.delta.posts] = 0
+            _add(sums, [(self._changed.get(key, NOWHERE), f) for key, f in factors.items()])
+        return sums
+
+    def holding(self, terms: Terms) -> np.ndarray:
+        counts = np.zeros(self._reader.places, np.uint16)
+        for posts, weights, _ in (self._built[key] for key in terms.keys):
+            if posts is None:
+                counts[: len(weights)] += weights > 0
+            else:
+                counts[posts] += 1
+        counts[self._reader.delta.posts] = 0
+        for key in self._changed.keys() & terms.keys:
+            counts[self._changed[key].posts] += 1
+        return counts >= terms.least
+
+    def _posts(self, key: int) -> int:
+        return self._built[key].total + self._changed.get(key, NOWHERE).total
+
+
+def _add(sums: np.ndarray, terms: list[tuple[Postings, float]]) -> None:
+    listed = []
+    for found, factor in terms:
+        if found.posts is None:
+            sums[: len(found.weights)] += found.weights * np.float32(factor)
+        elif found.total:
+            listed.append((found.posts, found.weights, found.total, factor))
+    if listed:
+        posts, weights, sizes, factors = zip(*listed, strict=True)
+        values = np.repeat(np.array(factors, np.float32), sizes)
+        values *= np.concatenate(weights)
+        np.add.at(sums, np.concatenate(posts, dtype=np.intp), values)
+
+
+class Ranking:
+    """`scores` has a place for every post id, which is 0 unless the post matches."""
+
+    def __init__(self, reader: IndexReader, query: Query, *, loosely: bool = False) -> None:
+        prefixed = [
+            [spelling_key(word) for word in reader.completions(prefix, MOST_COMPLETIONS)]
+            for prefix in query.prefixes
+        ]
+        phrases = [*query.synonyms, *query.excluded]
+        keys = set(query.weights).union(*prefixed, *(phrase.terms.keys for phrase in phrases))
+        keys = keys.union(*(terms.keys for terms in query.keywords))
+        scorer = Scorer(reader, keys)
+        scores = scorer.bm25(query.weights)
+
+        keywords = [] if loosely else query.keywords
+        if keywords and {terms.keys for terms in keywords} != {(key,) for key in query.weights}:
+            scores *= np.logical_or.reduce([scorer.holding(terms) for terms in keywords])
+        for spellings in filter(None, prefixed):
+            # As one term, or a rare word that begins so would outrank the word itself.
+            found = scorer.total(dict.fromkeys(spellings, 1)).clip(max=FULL_WEIGHT)
+            scores += found * (_PREFIX_WEIGHT * scorer.rarity(int(np.count_nonzero(found > 0))))
+        for synonym in query.synonyms:
+            share = _SYNONYM_WEIGHT / len(synonym.terms.keys)
+            weights = dict.fromkeys(synonym.terms.keys, share)
+            scores += scorer.bm25(weights) * scorer.holding(synonym.terms)
+        for phrase in query.phrases:
+            scores *= scorer.holding(phrase.terms)
+
+        # Posts that hold all the pairs of an excluded phrase, and perhaps the phrase.
+        self.suspects = np.zeros(reader.places, bool)
+        for phrase in query.excluded:
+            if phrase.to_verify:
+                self.suspects |= scorer.holding(phrase.terms)
+            else:
+                scores *= ~scorer.holding(phrase.terms)
+        self.scores = scores
+
+
+def best_first(scores: np.ndarray, first: int) -> Iterator[list[int]]:
+    """The posts that match, in batches that begin at that size and grow. Ties go to the newer."""
+    given, size = 0, first
+    while len(best := _best(scores, given + size)) > given:
+        yield best[given:].tolist()
+        if len(best) < given + size:
+            return
+        given, size = len(best), size * 4
+
+
+def _best(scores: np.ndarray, count: int) -> np.ndarray:
+    # The maxima of groups give a floor that few posts pass, more quickly than selecting among all.
+    groups = len(scores) // _SAMPLE_WIDTH
+    floor = 0
+    if groups > count:
+        maxima = scores[: groups * _SAMPLE_WIDTH].reshape(_SAMPLE_WIDTH, groups).max(axis=0)
+        floor = np.partition(maxima, -count)[-count]
+    posts = np.flatnonzero(scores >= floor if floor else scores > 0)[::-1]
+    return posts[np.argsort(-scores[posts], kind="stable")[:count]]
