@@ -31,7 +31,8 @@ class Child:
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             errors="replace",
-            start_new_session=True,
+            # Not a session: Linux would schedule that apart, ignoring the worker's niceness.
+            process_group=0,
         )
         self._lines: SimpleQueue[str | None] = SimpleQueue()
         threading.Thread(target=self._read, daemon=True).start()

@@ -90,14 +90,20 @@ class RunFiles:
     def remove(self, leftovers: bool) -> None:
         """With `leftovers`, also what killed runs left and the files that are no longer read."""
         doomed = [self.folder]
-        if leftovers:
-            keys = {name[:16] for name in self._kept or ()} - {name[:16] for name in self._used}
+        if leftovers and not self._used:
+            doomed = [self._runs, self._files]
+        elif leftovers:
+            keys = {_key(name) for name in self._kept or ()} - set(map(_key, self._used))
             doomed = [self._runs, *(f"{self._files}/{key}" for key in sorted(keys))]
         hdfs("-rm", "-r", "-f", "-skipTrash", *doomed)
 
 
 def _transfer(*arguments: str) -> None:
     hdfs(*arguments, seconds=settings.JOB_TIMEOUT + 60)
+
+
+def _key(name: str) -> str:
+    return name.partition("/")[0]
 
 
 def _plain_name(path: Path) -> str:

@@ -5,8 +5,8 @@ import shlex
 import sys
 import time
 import zipfile
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -34,9 +34,10 @@ class StreamingRunner(Runner):
         self._next_check = math.inf
 
     def publish(self) -> None:
-        for stage in self.stages:
-            if stage.keep_in_hdfs:
-                self._files.keep(stage.name, stage.keep_in_hdfs, stage.name in self.run.counters)
+        with self._noting_outage():
+            for stage in self.stages:
+                if path := stage.keep_in_hdfs:
+                    self._files.keep(stage.name, path, stage.name in self.run.counters)
         self._published = True
 
     def close(self) -> None:
@@ -47,16 +48,21 @@ class StreamingRunner(Runner):
                 self.run.log += f"Left in HDFS for the next run to remove: {error}\n"
 
     def _produce_output(self, stage: Stage) -> Counters:
-        try:
+        with self._noting_outage():
             if not self._in_hdfs:
                 self._prepare()
             counters = self._submit(stage, self._upload(stage))
             self._files.fetch(stage.name, self.workspace.output(stage.name))
+        return counters
+
+    @contextmanager
+    def _noting_outage(self) -> Iterator[None]:
+        try:
+            yield
         except ClusterDown:
             # Tidying up would only wait for it again.
             self._in_hdfs = False
             raise
-        return counters
 
     def _prepare(self) -> None:
         cluster.streaming_jar()

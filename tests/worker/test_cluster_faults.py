@@ -44,7 +44,7 @@ def test_a_killed_worker_leaves_no_application_running(roll_up, viewed_post, pro
     assert run_job(roll_up).error == ""
     assert_killed(stray, task)
     assert served() == {viewed_post.pk: 2}
-    assert yarn.hdfs("-ls", "-R", "-C", "/blogrec/roll-up").split() == ["/blogrec/roll-up/files"]
+    assert yarn.hdfs("-ls", "-R", "-C", "/blogrec/roll-up") == ""
 
 
 def test_a_failing_task_has_its_error_in_the_record(roll_up, viewed_post):
