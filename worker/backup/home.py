@@ -11,16 +11,15 @@ from django.conf import settings
 
 from worker import home_lock
 
-_SCRATCH_PREFIX = ".scratch-"
-# Databases are saved as rows; the rest is rebuilt by the running site.
-_LEFT_OUT = ("*.sqlite3*", "beat-schedule*", "cache", home_lock.FILE_NAME, f"{_SCRATCH_PREFIX}*")
+# Databases are saved as rows; the rest is temporary, or rebuilt by the running site.
+_LEFT_OUT = ("*.sqlite3*", "beat-schedule*", "cache", home_lock.FILE_NAME, "tmp*")
 _RUN_INPUTS = ("jobs/*/*/input", "jobs/*/*/scratch")
 
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
     """In the home, since links and renames work only within one file system."""
-    with tempfile.TemporaryDirectory(prefix=_SCRATCH_PREFIX, dir=settings.HOME) as folder:
+    with tempfile.TemporaryDirectory(dir=settings.HOME) as folder:
         yield Path(folder)
 
 

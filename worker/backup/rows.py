@@ -34,7 +34,7 @@ def snapshot() -> Iterator[None]:
 
 
 def fields(model: Model) -> list[Any]:
-    return [field for field in model._meta.local_concrete_fields if not field.generated]  # type: ignore[attr-defined]
+    return [field for field in model._meta.local_concrete_fields if not field.generated]
 
 
 def dump(model: Model) -> Iterator[str]:

@@ -25,7 +25,7 @@ def apply(migrations: Migrations) -> None:
 
 
 def tables(migrations: Migrations) -> dict[str, type[models.Model]]:
-    state = MigrationLoader(None).graph.make_state(sorted(migrations))  # type: ignore[arg-type]
+    state = MigrationLoader(None).graph.make_state(sorted(migrations))
     return {
         model._meta.db_table: model
         for model in state.apps.get_models(include_auto_created=True)

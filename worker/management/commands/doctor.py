@@ -10,7 +10,11 @@ class Command(BaseCommand):
     help = "Check each part of the site, and say how to fix what fails."
 
     def handle(self, **_: Any) -> None:
-        styles = {"ok": self.style.SUCCESS, "failed": self.style.ERROR, "unknown": str}
+        styles = {
+            "ok": self.style.SUCCESS,
+            "failed": self.style.ERROR,
+            "unknown": self.style.WARNING,
+        }
         failed = []
         for finding in examine(thorough=True):
             state = styles[finding.state](f"{finding.state:9}")
