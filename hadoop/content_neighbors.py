@@ -38,11 +38,16 @@ class ContentNeighbors(BlockJob):
         posts = np.unique(vectors["post"])
         posts = posts[posts % options.partitions == partition]
         for ids, rows in content.nearest(vectors, posts, options.top, options.threads):
-            starts, ends = (np.searchsorted(vectors["post"], ids, side) for side in ("left", "right"))
+            starts, ends = (
+                np.searchsorted(vectors["post"], ids, side) for side in ("left", "right")
+            )
             for row, post in enumerate(ids.tolist()):
                 near, own = slice(*rows.indptr[row : row + 2]), slice(starts[row], ends[row])
                 found = {"posts": rows.indices[near], "scores": rows.data[near]}
-                yield post, found | {"terms": vectors["term"][own], "weights": vectors["weight"][own]}
+                yield (
+                    post,
+                    found | {"terms": vectors["term"][own], "weights": vectors["weight"][own]},
+                )
         if partition == 0:
             for line, start in enumerate(range(0, len(known["term"]), _TERMS_A_LINE), 1):
                 part = slice(start, start + _TERMS_A_LINE)

@@ -19,15 +19,17 @@ class PostFactors(BlockJob):
     def configure_args(self) -> None:
         super().configure_args()
         self.add_passthru_arg("--cap", type=int, default=0, help="posts a user; 0 takes all")
-        self.add_passthru_arg("--tuning", help="folder of the part files of BlendTuning, if any")
+        self.add_passthru_arg("--settings", help="the numbers of AlsSettings, between commas")
+        self.add_passthru_arg("--tuning", help="part files of BlendTuning, which override those")
 
     def mapper(self, _: Any, events: Block) -> Iterator[tuple[int, Block]]:
         visits = capped(visits_of(events), self.options.cap)
         yield 0, {name: visits[name] for name in ("user", "post", "weight")}
 
     def reducer(self, _: int, blocks: Iterator[Block]) -> Iterator[tuple[int, Any]]:
-        tuning = dict(read_parts(Path(self.options.tuning))) if self.options.tuning else {}
-        settings = als.AlsSettings(**tuning.get("als", {}))
+        settings = als.AlsSettings(*map(int, self.options.settings.split(",")))
+        if self.options.tuning:
+            settings = als.AlsSettings(**dict(read_parts(Path(self.options.tuning)))["als"])
         factors = als.train(join_blocks(blocks), settings, self.options.threads)
         yield from zip(factors["post"].tolist(), factors["vector"], strict=True)
 

@@ -1,84 +1,124 @@
-"""The database's events as blocks, and the stages to run on them."""
+"""The database's events and posts as blocks."""
 
-import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from datetime import datetime
 from itertools import chain
 from typing import Any
 
 import numpy as np
-from django.conf import settings
 from django.db.models import F, Max, QuerySet, Value
+from django.db.models.functions import Coalesce, Left
+from django.utils import timezone
 
 from blogrec.accounts.models import User
-from blogrec.behavior.models import Event
-from blogrec.blog.models import Post
-from blogrec.core.bulk import fetch_rows
-from blogrec.core.progress import progress
-from blogrec.core.registry import Plan, Stage, Workspace
-from hadoop.blocks import Block, write_blocks
+from blogrec.behavior.models import Event, GuestEvent
+from blogrec.blog.models import Post, Tag
+from blogrec.core.bulk import batches, fetch_rows
+from hadoop.blocks import Block, join_blocks, take_rows
+from hadoop.kernels.content import text_block
+from hadoop.kernels.visits import COMMENT, NO_TIME, WRITTEN
+from recommend.history import RELEASED, event_rows, shown_comments
 
 EVENTS_PER_BLOCK = 200_000
-EVENTS_PER_PARTITION = 4_000_000
-# The kind that hadoop.kernels.item_cf gives to a user's own posts.
-_WRITTEN = 0
+# Guests are numbered from here, above every account.
+FIRST_GUEST = 2**30
+# What a post is about shows in its opening.
+TEXT_LENGTH = 2000
 
 
-def plan_item_cf(workspace: Workspace) -> Plan:
-    size = (Post.objects.aggregate(last=Max("pk"))["last"] or 0) + 1
-    events = workspace.input / "events"
-    records = 0
+def post_id_limit() -> int:
+    return (Post.objects.aggregate(last=Max("pk"))["last"] or 0) + 1
 
-    def counted() -> Iterator[Block]:
-        nonlocal records
-        for block in progress(event_blocks(size), "Exporting", unit="block"):
-            records += int(np.count_nonzero(block["kind"]))
+
+def event_blocks(size: int, *, in_full: bool) -> Iterator[Block]:
+    """Whole users, in order. Posts from `size` up were written since the export began.
+
+    item-cf needs no times, comments or guests, which `in_full` adds.
+    """
+    now = int(timezone.now().timestamp())
+    for block in chain(_user_blocks(in_full), _guest_blocks() if in_full else ()):
+        order = np.argsort(block["user"].astype(np.int64) << 33 | _post_and_kind(block))
+        block = take_rows(block, order[block["post"][order] < size])
+        if in_full:
+            # One event from a wrong clock would otherwise trend above all others.
+            block["time"][block["time"] > now + 86400] = NO_TIME
+        if len(block["user"]):
             yield block
 
-    write_blocks(events, counted())
-    stages = [
-        Stage(
-            "neighbors",
-            "hadoop.post_neighbors:PostNeighbors",
-            [events],
-            {"size": size, "top": settings.RECOMMEND_NEIGHBORS, "cap": settings.RECOMMEND_USER_CAP},
-            partitions=math.ceil(records / EVENTS_PER_PARTITION),
-        ),
-        Stage(
-            "lists",
-            "hadoop.user_lists:UserLists",
-            [events],
-            {"size": size, "top": settings.RECOMMEND_LIST_LENGTH},
-            shipped={"neighbors": workspace.output("neighbors")},
-        ),
-    ]
-    return Plan(stages if records else [], records, {"algorithm": "item-cf"})
+
+def published_posts() -> QuerySet[Post]:
+    """All that someone may see, now or later. Who may is decided when serving."""
+    return Post.objects.filter(status__in=RELEASED, is_page=False)
 
 
-def event_blocks(size: int) -> Iterator[Block]:
-    """Whole users, in order of id. Posts from `size` up were written since the export began."""
+def stamp_of(updated_at: datetime) -> int:
+    return round(updated_at.timestamp() * 1e6)
+
+
+def text_blocks(post_ids: Sequence[int]) -> Iterator[Block]:
+    """Title and tags count twice."""
+    for ids in batches(post_ids):
+        tags: dict[int, list[str]] = {}
+        for post, name in Tag.objects.filter(posts__in=ids).values_list("posts", "name"):
+            tags.setdefault(post, []).append(name)
+        posts = Post.objects.filter(pk__in=ids).order_by("pk")
+        if rows := fetch_rows(posts.values_list("pk", "title", Left("body", TEXT_LENGTH))):
+            texts = ["\n".join([title, *tags.get(pk, ())] * 2 + [body]) for pk, title, body in rows]
+            yield text_block([row[0] for row in rows], texts)
+
+
+def _user_blocks(in_full: bool) -> Iterator[Block]:
     first, last_user = 0, User.objects.aggregate(last=Max("pk"))["last"] or 0
     while first <= last_user:
-        ahead = Event.objects.filter(user__gte=first).order_by("user_id")
-        boundary = ahead.values_list("user_id", flat=True)[EVENTS_PER_BLOCK : EVENTS_PER_BLOCK + 1]
-        last = next(iter(boundary), last_user)
-        done = Event.objects.filter(user__gte=first, user__lte=last)
-        written = Post.objects.filter(author__gte=first, author__lte=last)
-        packed = np.concatenate(
-            [_packed(done, "user_id", "post_id", F("kind")), _packed(written, "author_id", "id")]
-        )
-        packed.sort()
-        packed = packed[(packed >> 2 & 2**30 - 1) < size]
-        if len(packed):
-            yield {
-                "user": (packed >> 32).astype(np.int32),
-                "post": (packed >> 2 & 2**30 - 1).astype(np.int32),
-                "kind": (packed & 3).astype(np.int8),
-            }
+        last = _boundary(Event.objects.filter(user__gte=first), "user_id") or last_user
+        done = _events(Event.objects.filter(user__gte=first, user__lte=last), in_full)
+        written = published_posts().filter(author__gte=first, author__lte=last)
+        written = written.exclude(published_at__gt=timezone.now())
+        others = [event_rows(written.values_list("author_id", "id", "published_at"), WRITTEN)]
+        if in_full:
+            comments = shown_comments().filter(author__gte=first, author__lte=last)
+            others.append(event_rows(comments.values_list("author", "post", "created_at"), COMMENT))
+        yield join_blocks([done, *others])
         first = last + 1
 
 
-def _packed(rows: QuerySet[Any], user: str, post: str, kind: Any = None) -> np.ndarray:
-    """One number a row: the driver's cost is per value."""
-    number = F(user) * 2**32 + F(post) * 4 + (kind or Value(_WRITTEN))
-    numbers = fetch_rows(rows.values_list(number))
-    return np.fromiter(chain.from_iterable(numbers), np.int64, len(numbers))
+def _guest_blocks() -> Iterator[Block]:
+    left, number = GuestEvent.objects.all(), FIRST_GUEST
+    while True:
+        last = _boundary(left, "guest")
+        events = left.filter(guest__lte=last) if last else left
+        if rows := fetch_rows(events.values_list("guest", "post", "kind", _time())):
+            guests, posts, kinds, times = zip(*rows, strict=True)
+            users = number + np.unique(guests, return_inverse=True)[1]
+            yield _block(users, np.array(posts), np.array(kinds)) | {"time": np.array(times)}
+            number = int(users.max()) + 1
+        if not last:
+            return
+        left = GuestEvent.objects.filter(guest__gt=last)
+
+
+def _boundary(events: QuerySet[Any], reader: str) -> Any:
+    """The last reader of the next block, or None if all the rest fit."""
+    readers = events.order_by(reader).values_list(reader, flat=True)
+    return next(iter(readers[EVENTS_PER_BLOCK : EVENTS_PER_BLOCK + 1]), None)
+
+
+def _events(events: QuerySet[Event], with_times: bool) -> Block:
+    # Three columns in one number: the driver's cost is per value.
+    columns = [F("user_id") * 2**32 + F("post_id") * 4 + F("kind"), *[_time()] * with_times]
+    values = np.fromiter(chain.from_iterable(fetch_rows(events.values_list(*columns))), np.int64)
+    packed = values[:: len(columns)]
+    block = _block(packed >> 32, packed >> 2 & 2**30 - 1, packed & 3)
+    return block | {"time": values[1::2]} if with_times else block
+
+
+def _time() -> Coalesce:
+    return Coalesce("time", Value(NO_TIME), output_field=Event._meta.get_field("time"))
+
+
+def _block(users: np.ndarray, posts: np.ndarray, kinds: np.ndarray) -> Block:
+    return {"user": users.astype("i4"), "post": posts.astype("i4"), "kind": kinds.astype("i1")}
+
+
+def _post_and_kind(block: Block) -> np.ndarray:
+    return block["post"].astype(np.int64) << 3 | block["kind"]

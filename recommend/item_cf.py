@@ -4,48 +4,43 @@ from collections.abc import Sequence
 
 from blogrec.behavior.models import Kind
 from blogrec.behavior.readers import Reader
-from blogrec.core.models import Run
+from hadoop.kernels.algorithms import TASTE, Pick
+from hadoop.kernels.item_cf import SCORE_OF_KIND
+from hadoop.kernels.ranking import READERS
 from recommend.models import NeighborList, UserList
-from recommend.packing import unpack
+from recommend.packing import pairs
+from recommend.parts import Part
 
-_SCORES = {Kind.LIKE: 0.4, Kind.FAVORITE: 0.6}
 _EVENTS_FOR_CAUSES = 500
 
 
 class ItemCF:
-    def __init__(self, run: Run | None) -> None:
-        run_id = run.pk if run else 0
+    def __init__(self, part: Part | None) -> None:
+        run_id = part.run if part else 0
         self._lists = UserList.objects.filter(run_id=run_id)
         self._neighbors = NeighborList.objects.filter(run_id=run_id, method="item-cf")
 
-    def for_reader(self, reader: Reader) -> list[tuple[int, float]]:
+    def for_reader(self, reader: Reader) -> list[Pick]:
         stored = self._lists.filter(user_id=reader.viewer.pk or 0).values_list("packed", flat=True)
-        return _pairs(stored.first())
+        return [Pick(post, score, TASTE) for post, score in pairs(next(iter(stored), None))]
 
     def like_post(self, post_id: int) -> list[tuple[int, float]]:
         stored = self._neighbors.filter(post_id=post_id).values_list("packed", flat=True)
-        return _pairs(stored.first())
+        return pairs(next(iter(stored), None))
 
-    def causes(self, reader: Reader, post_ids: Sequence[int]) -> dict[int, tuple[int, int]]:
-        """For each post, the reader's like or favorite that adds most to its score."""
-        events = reader.events().filter(kind__in=_SCORES).order_by("-time", "-id")
+    def explained(self, reader: Reader, picks: Sequence[Pick]) -> list[Pick]:
+        """Each with the reader's like or favorite that adds most to its score."""
+        events = reader.events().filter(kind__in=[Kind.LIKE, Kind.FAVORITE]).order_by("-time")
         recent = list(events.values_list("post_id", "kind")[:_EVENTS_FOR_CAUSES])
         stored = self._neighbors.filter(post_id__in={post for post, _ in recent})
-        neighbors = {
-            post: dict(_pairs(row)) for post, row in stored.values_list("post_id", "packed")
-        }
-        found = {}
-        for target in post_ids:
+        counts = {post: dict(pairs(row)) for post, row in stored.values_list("post_id", "packed")}
+
+        def explain(pick: Pick) -> Pick:
             shares = [
-                (neighbors[post][target] * _SCORES[kind], post, kind)
+                (counts[post][pick.post] * SCORE_OF_KIND[kind], post, kind)
                 for post, kind in recent
-                if target in neighbors.get(post, ())
+                if pick.reason == TASTE and pick.post in counts.get(post, ())
             ]
-            if shares:
-                found[target] = max(shares)[1:]
-        return found
+            return Pick(pick.post, pick.score, READERS, *max(shares)[1:]) if shares else pick
 
-
-def _pairs(packed: bytes | memoryview | None) -> list[tuple[int, float]]:
-    posts, scores = unpack(packed or b"")
-    return sorted(zip(posts.tolist(), scores.tolist(), strict=True), key=lambda p: (-p[1], p[0]))
+        return [explain(pick) for pick in picks]

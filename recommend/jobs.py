@@ -4,30 +4,45 @@ from django.conf import settings
 
 from blogrec.core.bulk import delete_in_batches
 from blogrec.core.models import Run
+from blogrec.core.queries import live_run
 from blogrec.core.registry import Job, Plan, Workspace, register
 from recommend.models import NeighborList, UserList
+from recommend.parts import JOB, PARTS_OF, parts_of
 
 
 @register
 class Recommend(Job):
-    name = "recommend"
+    name = JOB
     interval = settings.RECOMMEND_INTERVAL
-    algorithms = ("item-cf",)
+    algorithms = tuple(PARTS_OF)
 
     # The steps are imported late, as every process registers jobs and few run them.
 
     def export(self, run: Run, workspace: Workspace, algorithm: str | None) -> Plan:
-        from recommend.export import plan_item_cf
+        from recommend.planning import Planner
 
-        return plan_item_cf(workspace)
+        return Planner(run, workspace).plan(algorithm or settings.RECOMMEND_ALGORITHM)
 
     def load(self, run: Run, workspace: Workspace) -> int:
-        from recommend.load import load_item_cf
+        from recommend.load import load_parts
 
-        return load_item_cf(run, workspace)
+        return load_parts(run, workspace)
+
+    def refresh(self) -> None:
+        from recommend.fresh import refresh
+
+        refresh()
+
+    def runs_in_use(self, live: Run) -> set[int]:
+        return {live.pk} | {part.run for part in parts_of(live).values()}
 
     def discard(self, keep: Collection[int]) -> None:
-        for model in (UserList, NeighborList):
-            stored = set(model.objects.values_list("run_id", flat=True).distinct())
-            for run_id in stored - set(keep):
-                delete_in_batches(model.objects.filter(run_id=run_id))
+        """By part, as a run that is kept for one part may have had its others replaced."""
+        parts = parts_of(live_run(JOB))
+        wanted = {(part.run, name) for name, part in parts.items()}
+        for run_id, method in set(NeighborList.objects.values_list("run_id", "method").distinct()):
+            if (run_id, method) not in wanted:
+                delete_in_batches(NeighborList.objects.filter(run_id=run_id, method=method))
+        for run_id in set(UserList.objects.values_list("run_id", flat=True).distinct()):
+            if (run_id, "item-cf") not in wanted:
+                delete_in_batches(UserList.objects.filter(run_id=run_id))

@@ -1,33 +1,119 @@
-"""Part files into tables."""
+"""Part files into tables and model files."""
 
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
 
 from blogrec.core.bulk import insert_in_short_transactions
 from blogrec.core.models import Run
 from blogrec.core.progress import progress
 from blogrec.core.registry import Workspace
+from hadoop.blocks import Block
+from hadoop.kernels.als import AlsSettings
 from hadoop.parts import read_parts
+from recommend import model_files
 from recommend.models import NeighborList, UserList
 from recommend.packing import pack
+from recommend.parts import PARTS_OF, parts_of
+
+Records = Iterable[tuple[Any, Any]]
 
 
-def load_item_cf(run: Run, workspace: Workspace) -> int:
-    neighbors = insert_in_short_transactions(
-        NeighborList,
-        ["post_id", "packed"],
-        _packed_lists(workspace.output("neighbors")),
-        {"run_id": run.pk, "method": "item-cf"},
+def load_parts(run: Run, workspace: Workspace) -> int:
+    def records(stage: str) -> Records:
+        return progress(read_parts(workspace.output(stage)), f"Loading {stage}", unit="record")
+
+    parts, count = parts_of(run), 0
+    for name in PARTS_OF[run.details["algorithm"]]:
+        if parts[name].run != run.pk:
+            continue
+        if name == "item-cf":
+            count += _neighbors(run, name, records("neighbors")) + _lists(run, records("lists"))
+        elif name == "rp3":
+            count += _neighbors(run, name, records(name))
+        else:
+            count += _LOADERS[name](run, records(name))
+    return count
+
+
+def _neighbors(run: Run, method: str, records: Records) -> int:
+    shared = {"run_id": run.pk, "method": method}
+    return insert_in_short_transactions(
+        NeighborList, ["post_id", "packed"], _packed(records), shared
     )
-    lists = insert_in_short_transactions(
-        UserList,
-        ["user_id", "packed"],
-        _packed_lists(workspace.output("lists")),
-        {"run_id": run.pk},
-    )
-    return neighbors + lists
 
 
-def _packed_lists(folder: Path) -> Iterator[tuple[int, bytes]]:
-    for key, value in progress(read_parts(folder), f"Loading {folder.name}", unit="list"):
-        yield key, pack(value["posts"], value["scores"])
+def _lists(run: Run, records: Records) -> int:
+    shared = {"run_id": run.pk}
+    return insert_in_short_transactions(UserList, ["user_id", "packed"], _packed(records), shared)
+
+
+def _packed(records: Records) -> Iterator[tuple[int, bytes]]:
+    return ((key, pack(row["posts"], row["scores"])) for key, row in records if row["posts"])
+
+
+def _content(run: Run, records: Records) -> int:
+    vectors = _Columns(post="i4", term="u4", weight="f4")
+    known = _Columns(known_term="u4", known_posts="i4")
+
+    def posts() -> Records:
+        for key, row in records:
+            if key < 0:
+                known.add(row["terms"], row["counts"])
+            else:
+                vectors.add([key] * len(row["terms"]), row["terms"], row["weights"])
+                yield key, row
+
+    count = _neighbors(run, "content", posts())
+    model_files.save(run.pk, "content", vectors.in_order() | known.in_order())
+    return count
+
+
+def _trends(run: Run, records: Records) -> int:
+    rows = _Columns(post="i4", readers="i4", heat="f4")
+    for post, row in records:
+        rows.add([post], [row["readers"]], [row["heat"]])
+    model_files.save(run.pk, "trends", rows.in_order())
+    return rows.added
+
+
+def _factors(run: Run, records: Records) -> int:
+    rows = _Columns(post="i4", vector="f4")
+    for post, vector in records:
+        rows.add([post], [vector])
+    chosen = asdict(AlsSettings(**(run.details["tuning"] or {}).get("als", {})))
+    stored = {name: np.array(value) for name, value in chosen.items()}
+    model_files.save(run.pk, "factors", rows.in_order() | stored)
+    return rows.added
+
+
+def _tuning(run: Run, records: Records) -> int:
+    run.details["tuning"] = dict(records) or None
+    return len(run.details["tuning"] or ())
+
+
+_LOADERS = {"content": _content, "trends": _trends, "factors": _factors, "tuning": _tuning}
+
+
+class _Columns:
+    """Gathers records as arrays, which take a fraction of the memory of lists."""
+
+    def __init__(self, **types: str) -> None:
+        self._types, self.added = types, 0
+        self._pieces: dict[str, list[np.ndarray]] = {name: [] for name in types}
+
+    def add(self, *values: list[Any]) -> None:
+        self.added += 1
+        for (name, pieces), value in zip(self._pieces.items(), values, strict=True):
+            pieces.append(np.array(value, self._types[name]))
+
+    def in_order(self) -> Block:
+        """Sorted by the first column."""
+        columns = {
+            name: np.concatenate(pieces or [np.empty(0, self._types[name])])
+            for name, pieces in self._pieces.items()
+        }
+        order = np.argsort(next(iter(columns.values())), kind="stable")
+        return {name: column[order] for name, column in columns.items()}

@@ -1,7 +1,10 @@
-"""Results, stored under the run that made them. Plain ids, so loading checks no keys."""
+"""Results are stored under the run that made them, with plain ids, so loading checks no keys."""
 
+from django.conf import settings
 from django.db import models
 from django.utils.translation import gettext_lazy as _
+
+from blogrec.blog.models import Post
 
 
 class PackedList(models.Model):
@@ -40,3 +43,69 @@ class NeighborList(PackedList):
 
     def __str__(self) -> str:
         return f"{self.run_id}: {self.post_id}"
+
+
+class FreshList(PackedList):
+    """The content neighbors of a post that was written or edited after that run."""
+
+    post_id = models.BigIntegerField(_("post"), unique=True)
+    stamp = models.BigIntegerField(_("version of the post"))
+
+    class Meta:
+        verbose_name = _("new post's neighbors")
+        verbose_name_plural = _("new posts' neighbors")
+
+    def __str__(self) -> str:
+        return f"{self.run_id}: {self.post_id}"
+
+
+class Dismissal(models.Model):
+    """A user is not interested in one post, or in all of one author's."""
+
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.CASCADE,
+        related_name="hidden_suggestions",
+        verbose_name=_("user"),
+    )
+    post = models.ForeignKey(Post, models.CASCADE, null=True, blank=True, verbose_name=_("post"))
+    author = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.CASCADE,
+        related_name="hidden_by",
+        null=True,
+        blank=True,
+        verbose_name=_("author"),
+    )
+
+    class Meta:
+        verbose_name = _("hidden suggestion")
+        verbose_name_plural = _("hidden suggestions")
+        constraints = [
+            models.UniqueConstraint(fields=["user", "post"], name="one_post_dismissal"),
+            models.UniqueConstraint(fields=["user", "author"], name="one_author_dismissal"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.user}: {self.post or self.author}"
+
+
+class SlotTally(models.Model):
+    class Place(models.TextChoices):
+        FOR_YOU = "for-you", _("For you")
+        SIMILAR = "similar", _("Under a post: like this one")
+        PERSONAL = "personal", _("Under a post: for the reader")
+
+    day = models.DateField(_("day"))
+    place = models.CharField(_("place"), max_length=10, choices=Place)
+    slot = models.PositiveSmallIntegerField(_("slot"))
+    impressions = models.BigIntegerField(_("impressions"), default=0)
+    clicks = models.BigIntegerField(_("clicks"), default=0)
+
+    class Meta:
+        verbose_name = _("slot's day")
+        verbose_name_plural = _("impressions and clicks")
+        constraints = [models.UniqueConstraint(fields=["day", "place", "slot"], name="one_tally")]
+
+    def __str__(self) -> str:
+        return f"{self.day} {self.place} {self.slot}"

@@ -13,3 +13,9 @@ def pack(posts: Sequence[int], scores: Sequence[float]) -> bytes:
 def unpack(packed: bytes | memoryview) -> tuple[np.ndarray, np.ndarray]:
     count = len(packed) // 8
     return np.frombuffer(packed, "<i4", count), np.frombuffer(packed, "<f4", count, count * 4)
+
+
+def pairs(packed: bytes | memoryview | None) -> list[tuple[int, float]]:
+    """Post and score, best first."""
+    posts, scores = unpack(packed or b"")
+    return sorted(zip(posts.tolist(), scores.tolist(), strict=True), key=lambda p: (-p[1], p[0]))

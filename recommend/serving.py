@@ -1,108 +1,83 @@
-"""What pages, the API and commands show a reader. They all come through `rank`."""
+"""What pages and the API show a reader: rankings, filtered again, with posts and reasons."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any
 
-from django.utils.text import Truncator
-from django.utils.translation import gettext_lazy as _
+from django.core.cache import cache
 
-from blogrec.behavior.models import Kind
-from blogrec.behavior.readers import Reader
+from blogrec.behavior.readers import GUEST_SESSION_KEY, Reader
 from blogrec.blog.models import Post
-from blogrec.blog.queries import hottest_ids
-from blogrec.core.queries import live_run
-from recommend.item_cf import ItemCF
+from hadoop.kernels.algorithms import Pick
+from recommend.arranging import FOLLOWED
+from recommend.models import SlotTally
+from recommend.ranker import Ranker
+from recommend.reasons import Suggestion, reason_for
 
 LIST_LENGTH = 100
-RELATED_LENGTH = 5
+GROUP_LENGTH = 5
+_PAGING_SECONDS = 3600
+_ANONYMOUS = "anonymous"
 
-_REASONS = {
-    "favorited": _("Because you favorited “%(title)s”"),
-    "liked": _("Because you liked “%(title)s”"),
-    "taste": _("Readers with your taste liked this"),
-    "related": _("Readers of this post also liked"),
-    "hot": _("Popular right now"),
-}
-
-Ranking = list[tuple[int, float]]
-
-
-@dataclass(frozen=True)
-class Suggestion:
-    post: Post
-    score: float
-    reason_code: str
-    because_of: str = ""
-
-    @property
-    def reason(self) -> str:
-        return _REASONS[self.reason_code] % {"title": Truncator(self.because_of).chars(60)}
-
-
-def rank(reader: Reader, limit: int, scorer: ItemCF | None = None) -> Ranking:
-    """Post ids and scores, best first. Posts that only fill up the list score 0."""
-    scorer = scorer or ItemCF(live_run("recommend"))
-    return _allowed_and_filled(reader, scorer.for_reader(reader), limit)
+Place = SlotTally.Place
+_Placed = list[tuple[Pick, str, int]]
 
 
 class Suggestions(Sequence[Suggestion]):
     """A ranking whose posts and reasons are fetched only for the slice that is shown."""
 
-    def __init__(self, reader: Reader, ranking: Ranking, scorer: ItemCF) -> None:
-        self._reader, self._ranking, self._scorer = reader, ranking, scorer
+    def __init__(self, ranker: Ranker, picks: list[Pick]) -> None:
+        self.ranker, self._placed = ranker, _placed(picks, Place.FOR_YOU)
 
     def __len__(self) -> int:
-        return len(self._ranking)
+        return len(self._placed)
 
     def __iter__(self) -> Iterator[Suggestion]:
         return iter(self[:])
 
     def __getitem__(self, index: Any) -> Any:
-        if not isinstance(index, slice):
-            return self[:][index]
-        ranking = self._ranking[index]
-        causes = self._scorer.causes(self._reader, [post for post, score in ranking if score])
-        wanted = [post for post, _ in ranking] + [post for post, _ in causes.values()]
-        posts = Post.objects.visible_to(self._reader.viewer).as_cards().in_bulk(wanted)
-        shown = []
-        for post_id, score in ranking:
-            if post_id not in posts:
-                continue
-            cause, kind = causes.get(post_id, (0, 0))
-            if cause in posts:
-                code = "favorited" if kind == Kind.FAVORITE else "liked"
-                shown.append(Suggestion(posts[post_id], score, code, posts[cause].title))
-            else:
-                shown.append(Suggestion(posts[post_id], score, "taste" if score else "hot"))
-        return shown
+        is_slice = isinstance(index, slice)
+        return _shown(self.ranker, self._placed[index]) if is_slice else self[:][index]
 
 
-def suggestions_for(reader: Reader) -> Suggestions:
-    scorer = ItemCF(live_run("recommend"))
-    return Suggestions(reader, rank(reader, LIST_LENGTH, scorer), scorer)
+def suggestions_for(reader: Reader, *, continuing: bool = False) -> Suggestions:
+    """With `continuing`, the list that the first page came from, so pages never overlap."""
+    ranker, name = Ranker(reader), _name_of(reader)
+    # A guest gets a name only with their first read, which may come between two pages.
+    keys = [f"for-you:{one}" for one in ([name] if reader.viewer.pk else [name, _ANONYMOUS])]
+    kept = next(filter(None, map(cache.get, keys)), None) if continuing else None
+    picks = [Pick(*row) for row in kept] if kept else ranker.for_reader(LIST_LENGTH)
+    if not kept:
+        cache.set(keys[0], [tuple(pick) for pick in picks], _PAGING_SECONDS)
+    return Suggestions(ranker, picks)
 
 
 def related_posts(reader: Reader, post: Post) -> list[Suggestion]:
-    scored = ItemCF(live_run("recommend")).like_post(post.pk)
-    ranking = _allowed_and_filled(reader, scored, RELATED_LENGTH, leave_out=[post.pk])
-    posts = Post.objects.as_cards().in_bulk([post_id for post_id, _ in ranking])
+    """Five posts most like this one, then five others for the reader."""
+    ranker = Ranker(reader)
+    similar = ranker.like_post(post.pk, GROUP_LENGTH)
+    personal = ranker.for_reader(GROUP_LENGTH, [post.pk, *(pick.post for pick in similar)])
+    return _shown(ranker, _placed(similar, Place.SIMILAR) + _placed(personal, Place.PERSONAL))
+
+
+def _name_of(reader: Reader) -> str:
+    guest = reader.session.get(GUEST_SESSION_KEY) if reader.session else None
+    return str(reader.viewer.pk or guest or _ANONYMOUS)
+
+
+def _placed(picks: list[Pick], place: Place) -> _Placed:
+    return [(pick, place.value, slot) for slot, pick in enumerate(picks, 1)]
+
+
+def _shown(ranker: Ranker, placed: _Placed) -> list[Suggestion]:
+    picks = ranker.explained([pick for pick, _, _ in placed])
+    posts = ranker.allowed.as_cards().in_bulk([pick.post for pick in picks])
+    visible = Post.objects.visible_to(ranker.reader.viewer).only("title")
+    causes = visible.in_bulk({pick.cause for pick in picks if pick.cause})
+    follows = ranker.follows if any(pick.reason == FOLLOWED for pick in picks) else {}
     return [
-        Suggestion(posts[post_id], score, "related" if score else "hot")
-        for post_id, score in ranking
-        if post_id in posts
+        Suggestion(
+            post, pick.score, *reason_for(pick, post, causes.get(pick.cause), follows), place, slot
+        )
+        for pick, (_, place, slot) in zip(picks, placed, strict=True)
+        if (post := posts.get(pick.post))
     ]
-
-
-def _allowed_and_filled(
-    reader: Reader, scored: Ranking, limit: int, leave_out: Sequence[int] = ()
-) -> Ranking:
-    allowed = Post.objects.visible_to(reader.viewer).exclude(pk__in=leave_out)
-    allowed = allowed.exclude(pk__in=reader.events().values("post_id"))
-    if reader.viewer.is_authenticated:
-        allowed = allowed.exclude(author=reader.viewer.pk)
-    kept = set(allowed.filter(pk__in=[post for post, _ in scored]).values_list("pk", flat=True))
-    ranking = [(post, score) for post, score in scored if post in kept][:limit]
-    if missing := limit - len(ranking):
-        ranking += [(post, 0.0) for post in hottest_ids(allowed.exclude(pk__in=kept), missing)]
-    return ranking

@@ -12,6 +12,7 @@ from blogrec.settings import *  # noqa: F403
 from blogrec.settings import CACHES, DATABASES, HOME
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+RECOMMEND_TALLY_SECONDS = None
 CACHES["default"]["KEY_PREFIX"] = HOME.name
 
 if "sqlite" in DATABASES["default"]["ENGINE"]:

@@ -13,9 +13,9 @@ from hadoop.kernels.visits import by_user
 class AlsSettings:
     factors: int = 50
     iterations: int = 10
-    regularization: float = 10
+    regularization: int = 10
     # A visit is trusted 1 + confidence x weight times as much as the lack of one.
-    confidence: float = 10
+    confidence: int = 10
 
 
 def train(visits: Block, settings: AlsSettings, threads: int) -> Block:

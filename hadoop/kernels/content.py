@@ -1,5 +1,6 @@
 """TF-IDF vectors of posts, and the posts nearest to them by cosine. A term is a word's CRC-32."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from zlib import crc32
@@ -10,9 +11,11 @@ from scipy import sparse
 from hadoop.blocks import Block, take_rows
 from hadoop.kernels.sparse import matrix, neighbors
 
+NEIGHBORS_KEPT = 30
 _WORDS_COUNTED, _TERMS_KEPT = 120, 40
 # Below this, two posts share only words that happen to occur in both.
 _LEAST_COSINE = 0.03
+_LINK_OR_TAG = re.compile(r"https?://[!-~]+|\]\([^)\s]*|</?[a-z][^<>]*>")
 
 
 def text_block(posts: Sequence[int], texts: Sequence[str]) -> Block:
@@ -25,6 +28,7 @@ def term_counts(block: Block) -> Block:
     from hadoop.text import words
 
     texts = block["text"].tobytes().decode().split("\0")
+    texts = [_LINK_OR_TAG.sub(" ", text) for text in texts]
     counted = [Counter(words(text)).most_common(_WORDS_COUNTED) for text in texts]
     pairs = [pair for post in counted for pair in post]
     return {

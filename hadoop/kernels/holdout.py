@@ -23,7 +23,9 @@ class Fold:
     @classmethod
     def of(cls, events: Block, later: Block) -> "Fold":
         past, hidden = visits_of(events), visits_of(take_rows(later, later["kind"] != WRITTEN))
-        pairs = [visits["user"].astype(np.int64) << 32 | visits["post"] for visits in (hidden, past)]
+        pairs = [
+            visits["user"].astype(np.int64) << 32 | visits["post"] for visits in (hidden, past)
+        ]
         foreseeable = (
             np.isin(hidden["user"], past["user"])
             & np.isin(hidden["post"], past["post"])
@@ -60,7 +62,9 @@ def is_dated(events: Block) -> bool:
 def random_fold(events: Block, share: float) -> Fold:
     """Hides whole visits. Times are dropped, as the past would then hold the future."""
     events = events | {"time": np.full(len(events["time"]), NO_TIME)}
-    pairs, pair = np.unique(events["user"].astype(np.int64) << 32 | events["post"], return_inverse=True)
+    pairs, pair = np.unique(
+        events["user"].astype(np.int64) << 32 | events["post"], return_inverse=True
+    )
     hide = (np.random.default_rng(len(pairs)).random(len(pairs)) < share)[pair]
     return Fold.of(take_rows(events, ~hide), take_rows(events, hide))
 

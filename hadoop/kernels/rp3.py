@@ -13,6 +13,11 @@ from hadoop.kernels.visits import by_user, capped
 ALPHA, BETA = 0.7, 0.3
 
 
+def neighbors_kept(posts: int) -> int:
+    """More are more accurate, but every run has to load them all."""
+    return min(max(5_000_000 // max(posts, 1), 50), 300)
+
+
 def steps(visits: Block, cap: int) -> Block:
     """Each visit's weight, and that weight shared out over its reader's posts."""
     visits = capped(visits, cap)

@@ -41,7 +41,10 @@ class Trial:
         walk = rp3.steps(past, setup.cap)
         totals, posts = rp3.post_totals(walk, setup.size), np.arange(setup.size)
         near = rp3.walk_neighbors(walk, totals, posts, setup.neighbors, setup.threads)
-        matrices = {READERS: sparse.vstack([rows for _, rows in near], "csr"), CONTENT: setup.content}
+        matrices = {
+            READERS: sparse.vstack([rows for _, rows in near], "csr"),
+            CONTENT: setup.content,
+        }
         is_born = self.is_born
 
         def neighbors(method: str, sources: np.ndarray) -> Block:

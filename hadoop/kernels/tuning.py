@@ -43,8 +43,9 @@ class Lesson:
 class Tuner:
     """Remembers each day's lessons, so that tuning for the next day adds only one."""
 
-    def __init__(self, events: Block, setup: Setup, als: AlsSettings, scoring: bool) -> None:
-        self._events, self._setup, self.als, self._scoring = events, setup, als, scoring
+    def __init__(self, events: Block, setup: Setup, als: AlsSettings) -> None:
+        self._events, self._setup, self.als = events, setup, als
+        self.baselines: Sequence[str] = BASELINES
         self._days: dict[int, list[Lesson]] = {}
         self.method = "days"
 
@@ -52,8 +53,7 @@ class Tuner:
         self._days[day] = list(self._lessons(trial))
 
     def lessons_before(self, end: int | None) -> list[Lesson]:
-        events = self._events
-        events = events if end is None else take_rows(events, events["time"] < end * DAY)
+        events = _before(self._events, end)
         lessons: list[Lesson] = []
         if holdout.is_dated(events):
             day_count = min(max(_EVENTS_REPLAYED // len(events["time"]), 1), _MOST_DAYS)
@@ -74,34 +74,46 @@ class Tuner:
     def _lessons(self, trial: Trial) -> Iterator[Lesson]:
         users = trial.fold.users()
         for user in np.random.default_rng(0).permutation(users)[:_ENOUGH_CASES].tolist():
-            hidden, evidence = rows_of(trial.fold.hidden, user), Evidence(trial.model, trial.history(user))
+            hidden, evidence = (
+                rows_of(trial.fold.hidden, user),
+                Evidence(trial.model, trial.history(user)),
+            )
             liked = hidden["post"][hidden["kind"] > VIEW]
             worth = np.maximum(
-                np.isin(evidence.posts, liked), _WORTH_OF_A_VIEW * np.isin(evidence.posts, hidden["post"])
+                np.isin(evidence.posts, liked),
+                _WORTH_OF_A_VIEW * np.isin(evidence.posts, hidden["post"]),
             )
             # The root keeps a reader who did much that day from outweighing the others.
             case = Case(evidence.table, (worth / np.sqrt(len(hidden["post"]))).astype(np.float32))
-            names = BASELINES if self._scoring else ()
-            baselines = {name: trial.ranking(name, user, TOP, Blend()) for name in names}
+            baselines = {name: trial.ranking(name, user, TOP, Blend()) for name in self.baselines}
             wanted = liked if len(liked) else hidden["post"]
             yield Lesson(user, case, evidence.posts, wanted, bool(len(liked)), baselines)
 
 
+def best_tuner(
+    events: Block, setup: Setup, end: int | None
+) -> tuple[Tuner, list[Lesson], dict[str, Scorecard]]:
+    """With the size of ALS model that does best before the day `end`."""
+
+    def tried(als: AlsSettings) -> tuple[Tuner, list[Lesson], dict[str, Scorecard]]:
+        tuner = Tuner(events, setup, als)
+        lessons = tuner.lessons_before(end)
+        return tuner, lessons, _scorecards(lessons)
+
+    usual = _, lessons, cards = tried(AlsSettings())
+    post_count = len(np.unique(_before(events, end)["post"]))
+    factors = min(256, _MOST_FACTOR_CELLS // max(post_count, 1), post_count // 4)
+    # A larger model costs much more, so it is tried only where ALS matters.
+    if factors < 100 or len(lessons) < 500 or cards["als"].recall <= 0.3 * cards["default"].recall:
+        return usual
+    larger = tried(AlsSettings(factors, regularization=100, confidence=30))
+    return larger if larger[2]["als"].recall > 1.05 * cards["als"].recall else usual
+
+
 def tune(events: Block, setup: Setup) -> dict[str, Any]:
     """The chosen `blend` and `als` settings, and each algorithm's `scores` on hidden events."""
-    tuner = Tuner(events, setup, AlsSettings(), scoring=True)
-    lessons = tuner.lessons_before(None)
-    cards = _scorecards(lessons)
+    tuner, lessons, cards = best_tuner(events, setup, None)
     post_count = max(len(np.unique(events["post"])), 1)
-    factors = min(256, _MOST_FACTOR_CELLS // setup.size)
-    # A larger model costs much more, so it is tried only where ALS matters.
-    als_matters = len(lessons) >= 500 and cards["als"].recall > 0.3 * cards["default"].recall
-    if als_matters and min(factors, post_count // 4) >= 100:
-        larger = Tuner(events, setup, AlsSettings(factors, 10, 100, 30), scoring=True)
-        other_lessons = larger.lessons_before(None)
-        other_cards = _scorecards(other_lessons)
-        if other_cards["als"].recall > 1.05 * cards["als"].recall:
-            tuner, lessons, cards = larger, other_lessons, other_cards
     blend = fit([lesson.case for lesson in lessons])
     return {
         "blend": asdict(blend),
@@ -132,3 +144,7 @@ def _scorecards(lessons: Sequence[Lesson]) -> dict[str, Scorecard]:
         for name, ranked in {"default": ranking, **lesson.baselines}.items():
             cards[name].add(ranked, lesson.wanted)
     return cards
+
+
+def _before(events: Block, day: int | None) -> Block:
+    return events if day is None else take_rows(events, events["time"] < day * DAY)

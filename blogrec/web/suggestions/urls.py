@@ -1,5 +1,21 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import path
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from blogrec.web.suggestions import api, interests_api, quality, views
+
+urlpatterns = [
+    path("for-you/", views.for_you, name="for-you"),
+    path("for-you/click/<place>/<int:slot>/", views.click, name="suggestion-click"),
+    path("posts/<slug>/not-interested/", views.dismiss, name="not-interested"),
+    path("me/interests/", views.interests, name="my-interests"),
+    path("me/interests/restore/<int:pk>/", views.restore, name="restore-suggestion"),
+    path("dashboard/recommendations/", quality.page, name="dashboard-recommendations"),
+]
 # Under /api/v1/.
-api_patterns: list[URLPattern | URLResolver] = []
+api_patterns = [
+    path("recommendations/", api.RecommendationsView.as_view(), name="recommendations"),
+    path("recommendations/quality/", quality.QualityView.as_view(), name="quality"),
+    path("posts/<int:id>/related/", api.RelatedPostsView.as_view(), name="related"),
+    path("me/topics/", interests_api.TopicsView.as_view(), name="topics"),
+    path("me/hidden/", interests_api.HiddenListView.as_view(), name="hidden-list"),
+    path("me/hidden/<int:id>/", interests_api.HiddenView.as_view(), name="hidden"),
+]

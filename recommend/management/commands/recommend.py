@@ -6,12 +6,12 @@ from django.core.management.base import CommandError, CommandParser
 from blogrec.accounts.models import User
 from blogrec.behavior.readers import Reader
 from blogrec.blog.models import Post
+from blogrec.core.bulk import batches
 from blogrec.core.commands import Command as BaseCommand
 from blogrec.core.commands import positive
 from blogrec.core.progress import progress
-from blogrec.core.queries import live_run
-from recommend.item_cf import ItemCF
-from recommend.serving import rank
+from recommend.ranker import Ranker
+from recommend.stored import LiveResults
 
 
 class Command(BaseCommand):
@@ -27,15 +27,17 @@ class Command(BaseCommand):
         users = User.objects.filter(is_active=True).order_by("pk")
         if user is not None and not (users := users.filter(username=user)):
             raise CommandError(f"There is no active user {user!r}.")
-        if not (run := live_run("recommend")):
+        if not LiveResults().run:
             self.note("`run_job recommend` has not run yet, so this is the hot list.")
-        scorer = ItemCF(run)
         keys = dict(Post.objects.values_list("pk", "key"))
 
         def rows() -> Iterator[tuple[str, str, float]]:
-            for one in progress(users.iterator(), "Ranking", total=users.count(), unit="user"):
-                for post, score in rank(Reader(one), top, scorer):
-                    if post in keys:
-                        yield one.username, keys[post], float(f"{score:.6g}")
+            for batch in batches(progress(users.defer("bio"), "Ranking", unit="user"), 200):
+                # Read again now and then, as a new run may replace the results meanwhile.
+                results = LiveResults()
+                for one in batch:
+                    for pick in Ranker(Reader(one), results).for_reader(top):
+                        if pick.post in keys:
+                            yield one.username, keys[pick.post], float(f"{pick.score:.6g}")
 
         self.write_csv(["user", "post", "score"], rows())

@@ -1,0 +1,34 @@
+from django.contrib import admin
+from django.utils.translation import gettext_lazy as _
+
+from blogrec.core.admin_base import LargeTableAdmin, ReadOnlyAdmin
+from recommend.models import Dismissal, FreshList, NeighborList, PackedList, SlotTally, UserList
+from recommend.packing import pairs
+
+
+class PackedListAdmin(ReadOnlyAdmin):
+    readonly_fields = ["best"]
+
+    @admin.display(description=_("best posts and their scores"))
+    def best(self, row: PackedList) -> str:
+        return ", ".join(f"{post} ({score:.3g})" for post, score in pairs(row.packed)[:8])
+
+
+admin.site.register(UserList, PackedListAdmin, list_display=["user_id", "run_id", "best"])
+admin.site.register(FreshList, PackedListAdmin, list_display=["post_id", "run_id", "best"])
+admin.site.register(
+    NeighborList, PackedListAdmin, list_display=["post_id", "method", "run_id", "best"]
+)
+
+
+@admin.register(Dismissal)
+class DismissalAdmin(LargeTableAdmin):
+    list_display = ["user", "post", "author"]
+    list_select_related = raw_id_fields = ("user", "post", "author")
+    deferred = ["post__body", "post__html"]
+
+
+@admin.register(SlotTally)
+class SlotTallyAdmin(ReadOnlyAdmin):
+    list_display = ["day", "place", "slot", "impressions", "clicks"]
+    list_filter = ["place"]

@@ -1,0 +1,60 @@
+"""Arrays that every request needs whole. Each is an .npz file in the folder of its run."""
+
+import logging
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+
+from blogrec.core.models import JobState
+from blogrec.core.registry import Workspace
+from hadoop.blocks import Block
+from recommend.parts import JOB, Part
+
+T = TypeVar("T")
+
+_PARTS_WITH_FILES = ("content", "factors", "trends")
+# Name -> the file's path, size and time, and what was made of it. One version a name.
+_loaded: dict[str, tuple[object, Any]] = {}
+
+logger = logging.getLogger(__name__)
+
+
+def path_of(run_id: int, name: str) -> Path:
+    return Workspace.of(JOB, run_id).root / "model" / f"{name}.npz"
+
+
+def exists(name: str, part: Part) -> bool:
+    return name not in _PARTS_WITH_FILES or path_of(part.run, name).exists()
+
+
+def save(run_id: int, name: str, arrays: Block) -> None:
+    path = path_of(run_id, name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    np.savez(path, allow_pickle=False, **arrays)
+
+
+def load(part: Part | None, name: str, make: Callable[[Block], T]) -> T | None:
+    """Read once a process. None, with word to the admin site, if it is missing or damaged."""
+    if not part:
+        return None
+    path = path_of(part.run, name)
+    try:
+        status = path.stat()
+        version = (path, status.st_size, status.st_mtime_ns)
+        if (known := _loaded.get(name)) is None or known[0] != version:
+            with path.open("rb") as file, np.load(file) as arrays:
+                known = _loaded[name] = (version, make(dict(arrays)))
+        return known[1]
+    # Damage shows as any of many errors, from zipfile and from numpy.
+    except Exception as error:
+        _report(f"The model file {path} is missing or damaged ({error}).")
+        return None
+
+
+def _report(problem: str) -> None:
+    untroubled = JobState.objects.filter(name=JOB, problem="")
+    if untroubled.exists():
+        logger.error(problem)
+        untroubled.update(problem=f"{problem} Suggestions do without it until the next run.")

@@ -1,0 +1,158 @@
+"""Deciding which parts a run builds, and writing their input."""
+
+import hashlib
+import math
+from dataclasses import asdict, astuple, dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from django.conf import settings
+from django.db.models import Count, Max
+from django.utils import timezone
+
+from blogrec.core.models import JobState, Run
+from blogrec.core.progress import progress
+from blogrec.core.queries import live_run
+from blogrec.core.registry import Plan, Stage, Workspace
+from hadoop.blocks import BlockProtocol, write_blocks
+from hadoop.kernels import rp3
+from hadoop.kernels.als import AlsSettings
+from hadoop.kernels.content import NEIGHBORS_KEPT
+from hadoop.kernels.visits import DAY, HOUR
+from recommend import export, model_files
+from recommend.fresh import MOST_FRESH_POSTS, changed_since
+from recommend.parts import JOB, PARTS_OF, Part, parts_of
+
+EVENTS_PER_PARTITION = 4_000_000
+# A costly part whose input has changed waits this long, unless the input grew or shrank by
+# this share. So a young site is not stuck with what it learned from its first few events.
+_PATIENCE = {"tuning": (DAY, 0.5), "factors": (HOUR, 0.05), "content": (HOUR, 0.01)}
+
+
+@dataclass(frozen=True)
+class _Input:
+    path: Path
+    digest: str
+    amount: int
+    latest: int = 0
+
+
+class Planner:
+    def __init__(self, run: Run, workspace: Workspace) -> None:
+        self._run, self._workspace = run, workspace
+        self._now, self._size = timezone.now().timestamp(), export.post_id_limit()
+        live = live_run(JOB)
+        has_problem = JobState.objects.filter(name=JOB).exclude(problem="").exists()
+        kept = {} if run.forced or has_problem else parts_of(live)
+        self._parts = {name: part for name, part in kept.items() if model_files.exists(name, part)}
+        self._tuning = live.details.get("tuning") if live and "tuning" in self._parts else None
+        self._in_full = True
+
+    def plan(self, algorithm: str) -> Plan:
+        self._in_full = algorithm != "item-cf"
+        due = {name for name in PARTS_OF[algorithm] if self._is_due(name)}
+        if "tuning" in due:
+            due |= {"content", "factors"}
+        stages: list[Stage] = []
+        for name in filter(due.__contains__, PARTS_OF[algorithm]):
+            source = self._input_of(name)
+            self._parts[name] = Part(self._run.pk, self._now, source.digest, source.amount)
+            stages += self._stages(name, due) if source.amount else []
+        parts = {name: asdict(part) for name, part in sorted(self._parts.items())}
+        details = {"algorithm": algorithm, "parts": parts, "tuning": self._tuning}
+        return Plan(
+            stages, self._events.amount, details, repr((algorithm, sorted(self._parts.items())))
+        )
+
+    def _is_due(self, name: str) -> bool:
+        part, source = self._parts.get(name), self._input_of(name)
+        if not part or (name not in _PATIENCE and part.source != source.digest):
+            return True
+        if part.source == source.digest:
+            return False
+        seconds, share = _PATIENCE[name]
+        change = abs(source.amount - part.amount)
+        if name == "content":
+            change = max(change, changed_since(part).count())
+            share = min(share, MOST_FRESH_POSTS / max(part.amount, 1))
+        return self._now - part.built_at >= seconds or change > share * part.amount
+
+    def _input_of(self, name: str) -> _Input:
+        return self._posts if name == "content" else self._events
+
+    @cached_property
+    def _events(self) -> _Input:
+        path, amount, latest = self._workspace.input / "events", 0, 0
+        digest = hashlib.sha256(repr(self._options()).encode())
+        blocks = export.event_blocks(self._size, in_full=self._in_full)
+        with path.open("wb") as file:
+            for number, block in enumerate(progress(blocks, "Exporting", unit="block")):
+                file.write(BlockProtocol().write(number, block) + b"\n")
+                digest.update(b"".join(column.tobytes() for column in block.values()))
+                # Authorship alone gives item-cf nothing to score.
+                amount += len(block["kind"]) if self._in_full else np.count_nonzero(block["kind"])
+                latest = max(latest, int(block["time"].max()) if self._in_full else 0)
+        return _Input(path, digest.hexdigest()[:32], int(amount), latest)
+
+    @cached_property
+    def _posts(self) -> _Input:
+        """The text itself is written only if it is needed."""
+        posts = export.published_posts().aggregate(count=Count("pk"), last=Max("updated_at"))
+        return _Input(
+            self._workspace.input / "posts", f"{posts['count']} {posts['last']}", posts["count"]
+        )
+
+    def _options(self) -> dict[str, int]:
+        return {
+            "cap": settings.RECOMMEND_USER_CAP,
+            "item-cf-top": settings.RECOMMEND_NEIGHBORS,
+            "length": settings.RECOMMEND_LIST_LENGTH,
+        }
+
+    def _stages(self, part: str, due: set[str]) -> list[Stage]:
+        if part == "content":
+            return [self._content_stage()]
+        cap, item_cf_top, length = self._options().values()
+        inputs, size, output = [self._events.path], self._size, self._workspace.output
+        partitions = math.ceil(self._events.amount / EVENTS_PER_PARTITION)
+        neighbors = "hadoop.post_neighbors:PostNeighbors"
+        walk: dict[str, object] = {"size": size, "cap": cap, "top": rp3.neighbors_kept(size)}
+        match part:
+            case "item-cf":
+                lists = {"size": size, "top": length}
+                shipped = {"neighbors": output("neighbors")}
+                return [
+                    Stage(
+                        "neighbors", neighbors, inputs, walk | {"top": item_cf_top}, {}, partitions
+                    ),
+                    Stage("lists", "hadoop.user_lists:UserLists", inputs, lists, shipped),
+                ]
+            case "rp3":
+                return [Stage(part, neighbors, inputs, walk | {"method": part}, {}, partitions)]
+            case "trends":
+                latest = {"latest": self._events.latest}
+                return [
+                    Stage(part, "hadoop.post_trends:PostTrends", inputs, latest, single_task=True)
+                ]
+            case "tuning":
+                options = walk | {"item-cf-top": item_cf_top}
+                shipped = {"content": output("content")} if self._posts.amount else {}
+                job = "hadoop.blend_tuning:BlendTuning"
+            case _:
+                chosen = AlsSettings(**(self._tuning or {}).get("als", {}))
+                options = {"cap": cap, "settings": ",".join(map(str, astuple(chosen)))}
+                shipped = {"tuning": output("tuning")} if "tuning" in due else {}
+                job = "hadoop.post_factors:PostFactors"
+        return [Stage(part, job, inputs, options, shipped, single_task=True)]
+
+    def _content_stage(self) -> Stage:
+        posts = export.published_posts().filter(pk__lt=self._size).order_by("pk")
+        stamps = {pk: export.stamp_of(time) for pk, time in posts.values_list("pk", "updated_at")}
+        write_blocks(self._posts.path, export.text_blocks(list(stamps)))
+        rows = {"post": np.array(list(stamps), int), "stamp": np.array(list(stamps.values()), int)}
+        model_files.save(self._run.pk, "stamps", rows)
+        options = {"posts": len(stamps), "top": NEIGHBORS_KEPT}
+        return Stage(
+            "content", "hadoop.content_neighbors:ContentNeighbors", [self._posts.path], options
+        )

@@ -1,0 +1,166 @@
+"""The one ranking behind pages, the API and commands."""
+
+from collections.abc import Collection, Sequence
+from datetime import timedelta
+from functools import cached_property
+from itertools import chain, zip_longest
+
+import numpy as np
+from django.utils import timezone
+
+from blogrec.behavior.readers import Reader
+from blogrec.blog.models import Post, PostQuerySet
+from blogrec.blog.queries import hottest_ids
+from blogrec.follows.models import Follow
+from hadoop.kernels.algorithms import ALGORITHMS, Pick
+from hadoop.kernels.ranking import CONTENT, History, best_of
+from recommend.arranging import FOLLOWED, HOT, UNTRIED, arrange
+from recommend.history import history_of
+from recommend.item_cf import ItemCF
+from recommend.models import Dismissal
+from recommend.stored import LiveResults
+
+SAME_READERS, SAME_WORDS = "related", "same-words"
+# The same for every length of list, so that a short list is the start of a long one.
+CANDIDATES = 150
+_UNTRIED_FOR, _UNTRIED_BELOW_READERS = timedelta(days=7), 5
+_NEWCOMER_BELOW_POSTS = 5
+_RESERVED_CANDIDATES = 40
+_LEAST_COSINE = 0.1
+
+
+class Ranker:
+    def __init__(self, reader: Reader, results: LiveResults | None = None) -> None:
+        self.reader, self.results = reader, results or LiveResults()
+        self._authors: dict[int, int | None] = {}
+
+    def for_reader(self, limit: int, leave_out: Collection[int] = ()) -> list[Pick]:
+        """Best first. Posts that only fill up the list score 0."""
+        allowed = self.allowed.exclude(pk__in=leave_out) if leave_out else self.allowed
+        algorithm = self.results.algorithm
+        if algorithm == "item-cf":
+            return self._filled(self._item_cf.for_reader(self.reader), allowed, limit)
+        picks = ALGORITHMS[algorithm](self.results.model, self.history, max(CANDIDATES, limit))
+        ranked = self._filled(picks, allowed, limit, keep_all=True)
+        is_default = algorithm == "default"
+        followed = self._followed(allowed) if is_default else []
+        untried = self._untried(allowed) if is_default else []
+
+        def laid_out() -> tuple[list[Pick], set[int]]:
+            is_newcomer = len(self.history.posts) < _NEWCOMER_BELOW_POSTS
+            return arrange(
+                ranked,
+                self._authors,
+                limit,
+                followed=followed,
+                untried=untried,
+                is_newcomer=is_newcomer,
+            )
+
+        laid, overran = laid_out()
+        if overran and (others := self._hot(allowed.exclude(author__in=overran), limit)):
+            ranked += others
+            laid, _ = laid_out()
+        return laid
+
+    def like_post(self, post_id: int, limit: int) -> list[Pick]:
+        """By the cosine of ALS factors, then by content."""
+        if self.results.algorithm == "item-cf":
+            picks = [Pick(*pair, SAME_READERS) for pair in self._item_cf.like_post(post_id)]
+        else:
+            factors = self.results.model.factors
+            cosines = factors.like_post(post_id) if factors else np.zeros(1)
+            close = best_of(cosines * (cosines > _LEAST_COSINE), _RESERVED_CANDIDATES)
+            picks = [Pick(post, float(cosines[post]), SAME_READERS) for post in close.tolist()]
+            edges = self.results.neighbors(CONTENT, np.array([post_id]))
+            by_words = zip(edges["post"].tolist(), edges["score"].tolist(), strict=True)
+            picks += [Pick(*pair, SAME_WORDS) for pair in sorted(by_words, key=lambda p: -p[1])]
+        return self._filled(picks, self.allowed.exclude(pk=post_id), limit)
+
+    def knows_nothing(self) -> bool:
+        return not len(self.history.posts) and not any(self.follows.values())
+
+    def explained(self, picks: Sequence[Pick]) -> Sequence[Pick]:
+        """item-cf stores no causes, so it finds them for the posts that are shown."""
+        is_item_cf = self.results.algorithm == "item-cf"
+        return self._item_cf.explained(self.reader, picks) if is_item_cf else picks
+
+    @cached_property
+    def allowed(self) -> PostQuerySet:
+        """What may be suggested: visible, and not the reader's own, touched or dismissed."""
+        viewer = self.reader.viewer
+        posts = Post.objects.listed_for(viewer)
+        posts = posts.exclude(pk__in=self.reader.events().values("post_id"))
+        if not viewer.pk:
+            return posts
+        dismissed = Dismissal.objects.filter(user=viewer.pk)
+        if not dismissed.exists():
+            return posts.exclude(author=viewer.pk)
+        return (
+            posts.exclude(author=viewer.pk)
+            .exclude(pk__in=dismissed.filter(post__isnull=False).values("post"))
+            .exclude(author__in=dismissed.filter(author__isnull=False).values("author"))
+        )
+
+    @cached_property
+    def history(self) -> History:
+        return history_of(self.reader)
+
+    @cached_property
+    def follows(self) -> dict[str, set[int]]:
+        """The ids followed, under `category`, `tags` and `author`."""
+        user = self.reader.viewer.pk
+        rows = (
+            Follow.objects.filter(user=user).values_list("category", "tag", "author")
+            if user
+            else []
+        )
+        return {
+            field: {target for row in rows if (target := row[column])}
+            for column, field in enumerate(["category", "tags", "author"])
+        }
+
+    @cached_property
+    def _item_cf(self) -> ItemCF:
+        return ItemCF(self.results.parts.get("item-cf"))
+
+    def _filled(
+        self, picks: Sequence[Pick], allowed: PostQuerySet, limit: int, keep_all: bool = False
+    ) -> list[Pick]:
+        distinct = {pick.post: pick for pick in reversed(picks)}
+        authors = dict(allowed.filter(pk__in=distinct).values_list("pk", "author"))
+        self._authors |= authors
+        kept = [pick for pick in picks if pick.post in authors and distinct[pick.post] is pick]
+        if len(kept) < limit:
+            kept += self._hot(allowed.exclude(pk__in=authors), limit - len(kept))
+        return kept if keep_all else kept[:limit]
+
+    def _hot(self, posts: PostQuerySet, count: int) -> list[Pick]:
+        ids = hottest_ids(posts, count)
+        self._authors |= dict(Post.objects.filter(pk__in=ids).values_list("pk", "author"))
+        return [Pick(post, 0.0, HOT) for post in ids]
+
+    def _followed(self, allowed: PostQuerySet) -> list[Pick]:
+        """Recent posts of what the reader follows: the newest and the hottest by turns."""
+        orders = []
+        for field, ids in self.follows.items():
+            if ids:
+                recent = allowed.filter(**{f"{field}__in": ids}).newest_first()
+                rows = list(recent.values_list("pk", "author", "heat")[:_RESERVED_CANDIDATES])
+                self._authors |= {post: author for post, author, _ in rows}
+                orders += [rows, sorted(rows, key=lambda row: -row[2])]
+        return [Pick(row[0], 0.0, FOLLOWED) for row in chain(*zip_longest(*orders)) if row]
+
+    def _untried(self, allowed: PostQuerySet) -> list[Pick]:
+        """New posts that few have read: the closest to the reader's and the newest by turns."""
+        new = allowed.filter(
+            published_at__gte=timezone.now() - _UNTRIED_FOR, reader_count__lt=_UNTRIED_BELOW_READERS
+        )
+        authors = dict(new.newest_first().values_list("pk", "author")[:_RESERVED_CANDIDATES])
+        if not authors:
+            return []
+        self._authors |= authors
+        edges = self.results.neighbors(CONTENT, self.history.posts)
+        closeness = np.bincount(edges["post"], edges["score"], max(authors) + 1)
+        closest = sorted(authors, key=lambda post: -closeness[post])
+        return [Pick(post, 0.0, UNTRIED) for post in chain(*zip(closest, authors, strict=True))]

@@ -1,0 +1,98 @@
+"""The live run's parts, as the model that hadoop.kernels.algorithms ranks with."""
+
+from collections.abc import Iterable
+from dataclasses import fields
+from functools import cached_property
+
+import numpy as np
+from django.conf import settings
+from django.db.models import Q
+
+from blogrec.core.bulk import fetch_rows
+from blogrec.core.queries import live_run
+from hadoop.blocks import Block, join_blocks, take_rows
+from hadoop.kernels.als import AlsSettings, Factors
+from hadoop.kernels.ranking import CONTENT, READERS, Blend, Model
+from hadoop.kernels.trending import Trends
+from recommend import model_files
+from recommend.models import FreshList, NeighborList
+from recommend.packing import unpack
+from recommend.parts import JOB, PARTS_OF, parts_of
+
+_NO_TRENDS = Trends({name: np.empty(0, int) for name in ("post", "readers", "heat")})
+
+
+class LiveResults:
+    """One view of the results, for the length of a request."""
+
+    def __init__(self) -> None:
+        self.run = live_run(JOB)
+        self.algorithm = self.run.details["algorithm"] if self.run else settings.RECOMMEND_ALGORITHM
+        needed = PARTS_OF[self.algorithm]
+        self.parts = {name: part for name, part in parts_of(self.run).items() if name in needed}
+        self._last_read: tuple[bytes, dict[str, Block]] | None = None
+
+    @cached_property
+    def model(self) -> Model:
+        tuning = self.run.details["tuning"] if self.run else None
+        return Model(
+            self.neighbors,
+            model_files.load(self.parts.get("trends"), "trends", Trends) or _NO_TRENDS,
+            model_files.load(self.parts.get("factors"), "factors", _factors),
+            Blend(**tuning["blend"]) if tuning else Blend(),
+        )
+
+    def neighbors(self, method: str, posts: np.ndarray) -> Block:
+        """Both methods are read in one query, since ranking asks for one and then the other."""
+        if not self._last_read or self._last_read[0] != posts.tobytes():
+            self._last_read = (posts.tobytes(), self._read(posts))
+        return self._last_read[1][method]
+
+    def _read(self, posts: np.ndarray) -> dict[str, Block]:
+        places = {post: place for place, post in enumerate(posts.tolist())}
+        wanted = Q(pk__in=[])
+        for method in self.parts.keys() & {READERS, CONTENT}:
+            wanted |= Q(run_id=self.parts[method].run, method=method, post_id__in=places)
+        lists = NeighborList.objects.filter(wanted).values_list("method", "post_id", "packed")
+        rows = fetch_rows(lists) if places and CONTENT in self.parts else []
+        edges = {
+            method: _edges((places[post], packed) for kind, post, packed in rows if kind == method)
+            for method in (READERS, CONTENT)
+        }
+        if places and self._fresh:
+            edges[CONTENT] = self._with_fresh(edges[CONTENT], posts, places)
+        return edges
+
+    @cached_property
+    def _fresh(self) -> dict[int, bytes]:
+        if CONTENT not in self.parts:
+            return {}
+        lists = FreshList.objects.filter(run_id=self.parts[CONTENT].run)
+        return dict(fetch_rows(lists.values_list("post_id", "packed")))
+
+    def _with_fresh(self, stored: Block, posts: np.ndarray, places: dict[int, int]) -> Block:
+        """A fresh post's own list replaces the run's edges, and is read in both directions."""
+        ids, fresh = list(self._fresh), _edges(self._fresh.items())
+        stored = take_rows(
+            stored, ~np.isin(posts[stored["source"]], ids) & ~np.isin(stored["post"], ids)
+        )
+        backward = fresh | {"source": fresh["post"], "post": fresh["source"]}
+        both = join_blocks([fresh, take_rows(backward, ~np.isin(backward["source"], ids))])
+        both = take_rows(both, np.isin(both["source"], posts))
+        both["source"] = np.array([places[post] for post in both["source"].tolist()], int)
+        return join_blocks([stored, both])
+
+
+def _edges(lists: Iterable[tuple[int, bytes]]) -> Block:
+    rows = [(0, *unpack(b"")), *((source, *unpack(packed)) for source, packed in lists)]
+    sources, posts, scores = zip(*rows, strict=True)
+    return {
+        "source": np.repeat(sources, [len(one) for one in posts]),
+        "post": np.concatenate(posts),
+        "score": np.concatenate(scores),
+    }
+
+
+def _factors(arrays: Block) -> Factors:
+    chosen = {field.name: arrays[field.name].item() for field in fields(AlsSettings)}
+    return Factors(arrays, AlsSettings(**chosen))
