@@ -80,6 +80,7 @@ INSTALLED_APPS = [
     "analytics",
     "analytics.phones",
     "search",
+    "blogrec.transfer",
     "blogrec.moderation",
     "blogrec.comments",
     "blogrec.follows",
@@ -117,6 +118,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "blogrec.transfer.redirects.old_url_middleware",
 ]
 
 TEMPLATES = [

@@ -1,7 +1,11 @@
+import pkgutil
 import uuid
 
 import hypothesis
 import pytest
+
+from hadoop.runners.local import ForkingRunner
+from worker.stages import LocalRunner
 
 hypothesis.settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=40
@@ -15,3 +19,25 @@ def isolated_state(settings, tmp_path):
     settings.JOB_FOLDER = tmp_path / "jobs"
     settings.MEDIA_ROOT = tmp_path / "uploads"
     settings.CACHES = {"default": settings.CACHES["default"] | {"KEY_PREFIX": uuid.uuid4().hex}}
+
+
+@pytest.fixture(autouse=True)
+def stages_in_this_process(request, monkeypatch):
+    """The same jobs under mrjob's inline runner, without a second of imports for each stage.
+
+    The pipeline's own tests, and those with real servers, keep its subprocesses.
+    """
+    if request.path.parent.name in ("worker", "operations") or any(
+        request.node.get_closest_marker(name) for name in ("hadoop", "servers")
+    ):
+        return
+
+    def launch(runner, stage, arguments, *_):
+        options = [f"--{name}={value}" for name, value in stage.options.items()]
+        scratch = f"--local-tmp-dir={runner.workspace.scratch}"
+        job = pkgutil.resolve_name(stage.job_class)(["--no-conf", scratch, *options, *arguments])
+        with ForkingRunner(processes=1, **job._runner_kwargs()) as inline:
+            inline.run()
+            return inline.counters()
+
+    monkeypatch.setattr(LocalRunner, "_launch", launch)

@@ -29,7 +29,9 @@ def term_counts(block: Block) -> Block:
 
     texts = block["text"].tobytes().decode().split("\0")
     texts = [_LINK_OR_TAG.sub(" ", text) for text in texts]
-    counted = [Counter(words(text)).most_common(_WORDS_COUNTED) for text in texts]
+    counted = [
+        Counter(filter(_has_meaning, words(text))).most_common(_WORDS_COUNTED) for text in texts
+    ]
     pairs = [pair for post in counted for pair in post]
     return {
         "post": np.repeat(block["post"], [len(post) for post in counted]),
@@ -72,3 +74,8 @@ def nearest(
         rows.data[rows.data < _LEAST_COSINE] = 0
         rows.eliminate_zeros()
         yield ids, rows
+
+
+def _has_meaning(word: str) -> bool:
+    """Small numbers only count parts and list items."""
+    return len(word) > 2 or not word.isdigit()

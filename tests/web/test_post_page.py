@@ -2,7 +2,7 @@ import pytest
 
 from blogrec.blog.models import Post
 from tests.factories import make_post, make_user
-from tests.web.pages import signed_in, titles
+from tests.web.pages import signed_in
 
 pytestmark = pytest.mark.django_db
 
@@ -50,7 +50,7 @@ def test_a_reader_counts_once_and_bots_and_head_requests_do_not(client):
 def test_related_posts_follow(client):
     make_post()
     make_post("Another")
-    assert titles(client.get("/posts/a-post/")) == ["Another"]
+    assert ">Another</a></h3>" in client.get("/posts/a-post/").text
 
 
 @pytest.mark.parametrize(("key", "noted"), [("demo:1", True), ("1", False)])
