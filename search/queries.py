@@ -83,6 +83,11 @@ class Searcher:
         posts = [cards[post] for post in ids if post in cards and post in texts]
         return [Hit(p, mark.whole(p.title), mark.snippet(visible_text(texts[p.pk]))) for p in posts]
 
+    def posts_while_typing(self, text: str, limit: int) -> list[Post]:
+        ids = self.search(text, limit=limit, typing=True).ids
+        posts = Post.objects.only("title", "slug").in_bulk(ids)
+        return [posts[post] for post in ids if post in posts]
+
     def _narrowed(self, scores: np.ndarray, filters: Filters, newest_first: bool) -> list[int]:
         posts, matches = filters.narrow(self.sight.posts), np.flatnonzero(scores > 0)
         if len(matches) <= _MOST_LISTED:

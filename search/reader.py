@@ -70,6 +70,11 @@ class Built:
             found |= read
         return found
 
+    def forget_postings(self) -> None:
+        with self._lock:
+            self._recent.clear()
+            self._bytes = 0
+
     def spellings(self, initial: str) -> Spellings:
         if initial not in self._spellings:
             name = postings.spellings_row(initial)

@@ -1,5 +1,14 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import path
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from blogrec.web.search import api, views
+
+urlpatterns = [
+    path("search/", views.search, name="search"),
+    path("dashboard/search/", views.report, name="dashboard-search"),
+]
 # Under /api/v1/.
-api_patterns: list[URLPattern | URLResolver] = []
+api_patterns = [
+    path("search/", api.SearchView.as_view(), name="search"),
+    path("search/suggestions/", api.SuggestionsView.as_view(), name="search-suggestions"),
+    path("search/report/", api.ReportView.as_view(), name="search-report"),
+]
