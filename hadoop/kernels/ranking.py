@@ -21,7 +21,7 @@ USUAL_WEIGHTS = {
     "neighbors": 1.2,
     "closest_neighbors": 1.0,
     "als": 0.6,
-    "content": 0.8,
+    "content": 1.0,
     "popularity": -0.2,
     "trend": 0.25,
     "slow_trend": 0.15,

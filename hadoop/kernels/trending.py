@@ -39,6 +39,9 @@ class Trends:
         self._heat = np.full((size, len(HALF_LIFE_HOURS)), COLD, np.float32)
         self._readers[rows["post"]] = rows["readers"]
         self._heat[rows["post"]] = rows["heat"].reshape(-1, len(HALF_LIFE_HOURS))
+        if self._heat.max() > COLD / 2:
+            # Being published is a post's first visit, which the next run will count too.
+            self._heat[-1] = 0
         self._orders: dict[int, np.ndarray] = {}
 
     def readers(self, posts: np.ndarray) -> np.ndarray:
