@@ -42,13 +42,27 @@ def update_profile(user: User, **changes: str) -> None:
 
 
 def change_password(user: User, old_password: str, new_password: str) -> None:
-    """Also revokes the API token, which whoever knew the old password may hold."""
     if not user.check_password(old_password):
         raise ValidationError({"old_password": _("That is not your current password.")})
+    replace_password(user, new_password)
+
+
+def replace_password(user: User, new_password: str) -> None:
+    """Ends the user's sessions, and revokes the API token and every password link."""
     _set_password(user, new_password, field="new_password")
     with transaction.atomic():
         user.save(update_fields=["password"])
         revoke_token(user)
+
+
+def delete_own_account(user: User, password: str) -> None:
+    """Everything the user wrote and did goes with the account."""
+    if not user.check_password(password):
+        raise ValidationError({"password": _("That is not your current password.")})
+    others = User.objects.filter(is_superuser=True, is_active=True).exclude(pk=user.pk)
+    if user.is_superuser and not others.exists():
+        raise ValidationError(_("You are the only administrator. Appoint another one first."))
+    user.delete()
 
 
 def issue_token(user: User) -> str:

@@ -12,6 +12,7 @@ from blogrec.core.admin_base import CascadingAdmin
 
 # Its form would otherwise list every user.
 TokenAdmin.autocomplete_fields = ["user"]
+_STANDING = ["is_active", "is_trusted", "is_staff", "is_superuser"]
 
 
 @admin.register(User)
@@ -22,10 +23,10 @@ class UserAdmin(CascadingAdmin, BaseUserAdmin[Any]):
     readonly_fields = ["last_login", "date_joined"]
     fieldsets = [
         (None, {"fields": ["username", "password", "last_login", "date_joined"]}),
-        (_("Profile"), {"fields": [*actions.PROFILE_FIELDS]}),
+        (_("Profile"), {"fields": [*actions.PROFILE_FIELDS, "avatar"]}),
         (
             _("Permissions"),
-            {"fields": ["is_active", "is_staff", "is_superuser", "groups", "user_permissions"]},
+            {"fields": [*_STANDING, "groups", "user_permissions"]},
         ),
     ]
 

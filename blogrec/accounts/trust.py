@@ -28,9 +28,9 @@ def needs_review(work: Any) -> bool:
     author = work.author
     if author is None or not is_new(author) or not (links := count_links(work.html)):
         return False
-    for written in (author.posts.exclude(status="draft"), author.comments.all()):
+    for written in (author.posts.exclude(status__in=["draft", "private"]), author.comments.all()):
         others = written.exclude(pk=work.pk) if isinstance(work, written.model) else written
-        for html in others.filter(html__contains="href=").values_list("html", flat=True).iterator():
+        for html in others.filter(html__contains="href=").values_list("html", flat=True):
             if (links := links + count_links(html)) >= HELD_AT_LINKS:
                 return True
     return links >= HELD_AT_LINKS

@@ -16,6 +16,8 @@ from blogrec.behavior.readers import GUEST_SESSION_KEY, Reader
 from blogrec.blog.heat import HEAT
 from blogrec.blog.models import Post
 from blogrec.core.bulk import batches
+from blogrec.notifications.actions import notify, withdraw
+from blogrec.notifications.models import Notification
 
 
 def record_read(reader: Reader, post: Post, user_agent: str = "") -> None:
@@ -43,6 +45,8 @@ def add_event(reader: Reader, post: Post, kind: Kind) -> None:
         if lock_posts([post.pk]) and not existing.exists():
             reader.new_event(post.pk, kind, int(timezone.now().timestamp())).save()
             _count([post.pk], kind, +1)
+            if kind == Kind.LIKE and reader.viewer.is_authenticated:
+                notify(post.author_id, reader.viewer.pk, Notification.Kind.LIKE, post_id=post.pk)
     _refresh_counter(post, kind)
 
 
@@ -50,6 +54,8 @@ def remove_event(reader: Reader, post: Post, kind: Kind) -> None:
     with transaction.atomic():
         if lock_posts([post.pk]) and reader.events().filter(post=post, kind=kind).delete()[0]:
             _count([post.pk], kind, -1)
+            if kind == Kind.LIKE and reader.viewer.is_authenticated:
+                withdraw(post.author_id, reader.viewer.pk, Notification.Kind.LIKE, post_id=post.pk)
     _refresh_counter(post, kind)
 
 

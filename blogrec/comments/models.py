@@ -1,9 +1,11 @@
 from typing import Any, Self
 
 from django.conf import settings
+from django.contrib.auth.models import AnonymousUser
 from django.core.validators import MaxLengthValidator
 from django.db import models, transaction
-from django.db.models import Q
+from django.db.models import Count, Exists, OuterRef, Q, Subquery
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
@@ -11,17 +13,32 @@ from django.utils.translation import gettext_lazy as _
 from blogrec.accounts.models import Viewer
 from blogrec.blog.models import KEY_LENGTH, Post
 from blogrec.comments import rendering
+from blogrec.core.bulk import batches
 from blogrec.core.fields import KeyField
+from blogrec.friends.rules import not_blocked
 
 BODY_LENGTH = 20_000
 GUEST_NAME_LENGTH = 255
 
 
+def readable_by(viewer: Viewer) -> Q:
+    """The comments that the viewer may read, under a post that they may open."""
+    rule = Q(status=Comment.Status.PUBLISHED) & (Q(author__is_active=True) | Q(author=None))
+    if viewer.is_authenticated:
+        return rule & not_blocked(viewer, "author") | Q(author=viewer)
+    return rule
+
+
 class CommentQuerySet(models.QuerySet["Comment"]):
     def public(self) -> Self:
-        """What a guest sees of a post that they may open."""
-        by_member_or_guest = Q(author__is_active=True) | Q(author__isnull=True)
-        return self.filter(by_member_or_guest, status=Comment.Status.PUBLISHED)
+        return self.filter(readable_by(AnonymousUser()))
+
+    def visible_to(self, viewer: Viewer) -> Self:
+        posts = Post.objects.visible_to(viewer, own_drafts=True).filter(pk=OuterRef("post"))
+        return self.filter(readable_by(viewer), Exists(posts))
+
+    def with_post(self) -> Self:
+        return self.select_related("author", "post").defer("post__body", "post__html", "post__toc")
 
 
 class Comment(models.Model):
@@ -75,6 +92,7 @@ class Comment(models.Model):
             # The post first, as everywhere: the other order deadlocks on MySQL.
             Post.objects.select_for_update().filter(pk=self.post_id).exists()
             super().save(*args, **kwargs)
+            recount([self.post_id])
 
     def get_absolute_url(self) -> str:
         return f"{self.post.get_absolute_url()}?comment={self.pk}#comment-{self.pk}"
@@ -96,3 +114,11 @@ class Comment(models.Model):
 
     def derive_fields(self) -> None:
         self.html = rendering.render(self.body)
+
+
+def recount(post_ids: list[int]) -> None:
+    """Set the posts' `comment_count`. Needed after any change that bypasses `save`."""
+    public = Comment.objects.public().filter(post=OuterRef("pk")).values("post")
+    total = Coalesce(Subquery(public.annotate(total=Count("pk")).values("total")), 0)
+    for batch in batches(sorted(post_ids)):
+        Post.objects.filter(pk__in=batch).update(comment_count=total)

@@ -10,6 +10,10 @@ from blogrec.blog.models import Category, Tag
 Target = User | Tag | Category
 
 
+def field_of(target: Target) -> str:
+    return {User: "author", Tag: "tag", Category: "category"}[target.__class__]
+
+
 class Follow(models.Model):
     """A user follows one author, tag or category. The topics a newcomer picks are follows too."""
 

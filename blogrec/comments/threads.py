@@ -1,0 +1,54 @@
+"""A post's discussion in reading order, in two queries however it branches."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from django.db.models import Case, When
+
+from blogrec.accounts.models import Viewer
+from blogrec.blog.models import Post
+from blogrec.comments.models import Comment, readable_by
+
+
+@dataclass
+class Entry:
+    """A place in the thread. One that isn't readable is there only for its replies' sake."""
+
+    id: int
+    parent: "Entry | None"
+    depth: int
+    is_readable: bool
+    comment: Comment | None = None
+
+
+def outline(post: Post, viewer: Viewer) -> list[Entry]:
+    """Oldest first, each comment followed by its replies. `fill` then loads a page's text."""
+    rows = post.comments.annotate(readable=Case(When(readable_by(viewer), then=1), default=0))
+    replies = defaultdict(list)
+    for pk, parent_id, readable in rows.order_by("-created_at", "-pk").values_list(
+        "pk", "parent", "readable"
+    ):
+        replies[parent_id].append((pk, bool(readable)))
+    entries = []
+    waiting = [Entry(pk, None, 0, readable) for pk, readable in replies[None]]
+    while waiting:
+        entries.append(entry := waiting.pop())
+        waiting += [Entry(pk, entry, entry.depth + 1, shown) for pk, shown in replies[entry.id]]
+    needed = {entry.id for entry in entries if entry.is_readable}
+    for entry in reversed(entries):
+        if entry.parent and entry.id in needed:
+            needed.add(entry.parent.id)
+    return [entry for entry in entries if entry.id in needed]
+
+
+def fill(post: Post, entries: Iterable[Entry]) -> None:
+    """Load the readable comments of these entries, and of those they answer."""
+    wanted = {
+        each.id: each
+        for entry in entries
+        for each in (entry, entry.parent)
+        if each and each.is_readable
+    }
+    for comment in post.comments.filter(pk__in=wanted).select_related("author"):
+        wanted[comment.pk].comment = comment
