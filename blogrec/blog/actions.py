@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from blogrec.accounts.models import User
 from blogrec.accounts.trust import needs_review
+from blogrec.blog.archive import FIRST_YEAR, LAST_YEAR
 from blogrec.blog.models import LABEL_LENGTH, MAX_TAGS, Label, Post, Tag
 
 L = TypeVar("L", bound=Label)
@@ -20,6 +21,7 @@ EDITABLE_FIELDS = [
     "cover",
     "category",
     "status",
+    "audience",
     "published_at",
     "is_page",
 ]
@@ -59,16 +61,21 @@ def update_post(
     which is never held for review.
     """
     was_published, old_status = post.is_published, post.status
+    old_cover = post.cover
     for name in EDITABLE_FIELDS:
         if name in changes:
             setattr(post, name, changes[name])
-    post.clean_fields(exclude=["key", "slug", "toc"])
+    # A cover whose file has gone must not stop other changes.
+    post.clean_fields(exclude=["key", "slug", "toc", *(["cover"] * (post.cover == old_cover))])
+    if (time := changes.get("published_at")) and not FIRST_YEAR <= time.year <= LAST_YEAR:
+        raise ValidationError({"published_at": _("Check the year.")})
     if not reviewed and (
         post.status == Post.Status.PUBLISHED or post.status == old_status == Post.Status.HELD
     ):
         post.derive_fields()
         post.status = Post.Status.HELD if needs_review(post) else Post.Status.PUBLISHED
-    if post.is_published and not was_published and post.published_at is None:
+    is_being_dated = not was_published or "published_at" in changes
+    if post.is_published and post.published_at is None and is_being_dated:
         post.published_at = timezone.now()
     new_tags = None if tags is None else [label_named(Tag, name) for name in clean_tags(tags)]
     with transaction.atomic():

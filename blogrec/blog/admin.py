@@ -46,6 +46,17 @@ class LabelAdmin(LargeTableAdmin):
 
 
 class PostForm(forms.ModelForm[Post]):
+    opened_revision = forms.IntegerField(required=False, widget=forms.HiddenInput)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.initial["opened_revision"] = self.instance.revision
+
+    def clean(self) -> None:
+        super().clean()
+        if self.cleaned_data.get("opened_revision") not in (None, self.instance.revision):
+            raise actions.EditConflict
+
     def clean_tags(self) -> QuerySet[Tag]:
         if len(tags := self.cleaned_data["tags"]) > MAX_TAGS:
             raise forms.ValidationError(_("A post can have up to %d tags.") % MAX_TAGS)
@@ -63,7 +74,7 @@ class PostAdmin(CascadingAdmin):
     autocomplete_fields = ["author", "category", "tags"]
     readonly_fields = ["key", "slug", "updated_at", *Post.COUNTERS]
     fields = ["title", *autocomplete_fields, "status", "published_at", "is_page"]
-    fields += ["summary", "cover", "body", *readonly_fields]
+    fields += ["summary", "cover", "body", "opened_revision", *readonly_fields]
     actions = ["publish", "unpublish"]
 
     def save_model(self, request: HttpRequest, obj: Post, form: Any, change: bool) -> None:
@@ -99,6 +110,10 @@ class UploadAdmin(ReadOnlyAdmin):
     list_display = ["url", "owner", "width", "height", "size", "created_at"]
     list_select_related = ["owner"]
     search_fields = ["=url", "=owner__username"]
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        may_delete = request.user.has_perm("blog.delete_upload")
+        return may_delete or super().has_delete_permission(request, obj)
 
 
 @admin.register(Autosave)

@@ -2,7 +2,6 @@ import unicodedata
 from typing import Any, Self
 
 from django.conf import settings
-from django.core.exceptions import ValidationError
 from django.core.validators import MaxLengthValidator
 from django.db import models, transaction
 from django.db.models import Case, F, Q, When
@@ -28,11 +27,6 @@ MAX_TAGS = 100
 def _free_slug(rows: models.QuerySet[Any], stem: str) -> str:
     taken = rows.filter(slug__startswith=stem).values_list("slug", flat=True)
     return slugs.FreeSlugs(taken).claim(stem)
-
-
-def _validate_stored_image(url: str) -> None:
-    if not images.stored_image_path(url):
-        raise ValidationError(_("Use an image that was uploaded to this site."))
 
 
 class Label(models.Model):
@@ -128,6 +122,13 @@ class Post(models.Model):
         PRIVATE = "private", _("Private")
         HELD = "held", _("Held for review")
 
+    class Audience(models.TextChoices):
+        """The statuses that publishing can lead to."""
+
+        EVERYONE = "published", _("Everyone")
+        FRIENDS = "friends", _("Friends only")
+        PRIVATE = "private", _("Only me and staff")
+
     # The name that imports and commands know the post by.
     key = KeyField(_("key"), max_length=KEY_LENGTH, unique=True, editable=False)
     slug = KeyField(_("URL name"), max_length=slugs.MAX_LENGTH, unique=True, editable=False)
@@ -149,6 +150,10 @@ class Post(models.Model):
     )
     tags = models.ManyToManyField(Tag, related_name="posts", blank=True, verbose_name=_("tags"))
     status = models.CharField(_("status"), max_length=12, choices=Status, default=Status.DRAFT)
+    # Kept while the post is a draft, so that publishing it never widens its audience unasked.
+    audience = models.CharField(
+        max_length=12, choices=Audience, default=Audience.EVERYONE, editable=False
+    )
     published_at = models.DateTimeField(_("published at"), null=True, blank=True)
     updated_at = models.DateTimeField(_("updated at"), auto_now=True, db_index=True)
     # Counts saves, so that an edit of an older version is noticed.
@@ -172,7 +177,10 @@ class Post(models.Model):
     title = models.CharField(_("title"), max_length=TITLE_LENGTH)
     summary = models.CharField(_("summary"), max_length=SUMMARY_LENGTH, blank=True)
     cover = models.CharField(
-        _("cover"), max_length=images.URL_LENGTH, blank=True, validators=[_validate_stored_image]
+        _("cover"),
+        max_length=images.URL_LENGTH,
+        blank=True,
+        validators=[images.validate_stored_image],
     )
     # The summary, or else the opening of the text.
     excerpt = models.TextField(_("excerpt"), blank=True, editable=False)
@@ -249,6 +257,8 @@ class Post(models.Model):
         self.excerpt = self.summary or rendered.excerpt
         self.reading_minutes, self.language = rendered.reading_minutes, rendered.language
         self.freshness = heat.freshness(self.published_at)
+        if self.status in self.Audience.values:
+            self.audience = self.status
 
 
 class Upload(models.Model):

@@ -87,6 +87,11 @@ def stored_image_path(url: str) -> Path | None:
     return path if path.is_file() else None
 
 
+def validate_stored_image(url: str) -> None:
+    if not stored_image_path(url):
+        raise ValidationError(_("Use an image that was uploaded to this site."))
+
+
 def _frame_count(image: Image.Image) -> int:
     # A phone's JPEG may carry previews and depth maps as further frames.
     return 1 if image.format == "MPO" else getattr(image, "n_frames", 1)

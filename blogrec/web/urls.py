@@ -3,15 +3,27 @@ from django.urls import include, path
 from django.views.i18n import set_language
 
 from blogrec.web import features
-from blogrec.web.views import account, lists, media, posts, reactions, signing_in, writing
+from blogrec.web.views import (
+    account,
+    editor,
+    feeds,
+    lists,
+    media,
+    posts,
+    reactions,
+    signing_in,
+    sitemap,
+    writing,
+)
 
 own_space = [
     path("", writing.my_posts, name="my-posts"),
-    path("write/", writing.write, name="write"),
-    path("posts/<slug>/edit/", writing.edit, name="edit-post"),
+    path("write/", editor.editor, name="write"),
+    path("posts/<slug>/edit/", editor.editor, name="edit-post"),
     path("posts/<slug>/publish/", writing.set_status, {"status": "published"}, name="publish-post"),
     path("posts/<slug>/unpublish/", writing.set_status, {"status": "draft"}, name="unpublish-post"),
     path("posts/<slug>/delete/", writing.delete, name="delete-post"),
+    path("autosaves/<uuid:key>/discard/", editor.discard_autosave, name="discard-autosave"),
     path("favorites/", lists.favorites, name="my-favorites"),
     path("profile/", account.profile, name="my-profile"),
     path("password/", account.password, name="my-password"),
@@ -27,6 +39,15 @@ urlpatterns = [
     path("hot/", lists.hot, name="hot"),
     path("for-you/", lists.for_you, name="for-you"),
     path("topics/", lists.topics, name="topics"),
+    path("archive/", lists.archive, name="archive"),
+    path("archive/<int:year>/<int:month>/", lists.month, name="month"),
+    path("feed.xml", feeds.feed, name="feed"),
+    path("categories/<category>/feed.xml", feeds.feed, name="category-feed"),
+    path("tags/<tag>/feed.xml", feeds.feed, name="tag-feed"),
+    path("@<path:username>/feed.xml", feeds.feed, name="author-feed"),
+    path("sitemap.xml", sitemap.index, name="sitemap"),
+    path("sitemap-<int:number>.xml", sitemap.part, name="sitemap-part"),
+    path("robots.txt", sitemap.robots, name="robots"),
     path("categories/<slug>/", lists.category, name="category"),
     path("tags/<slug>/", lists.tag, name="tag"),
     path("@<path:username>/", lists.author, name="author"),

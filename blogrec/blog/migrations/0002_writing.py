@@ -4,8 +4,8 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
-import blogrec.blog.models
 import blogrec.core.fields
+import blogrec.core.images
 
 
 class Migration(migrations.Migration):
@@ -26,7 +26,7 @@ class Migration(migrations.Migration):
             field=models.CharField(
                 blank=True,
                 max_length=100,
-                validators=[blogrec.blog.models._validate_stored_image],
+                validators=[blogrec.core.images.validate_stored_image],
                 verbose_name="cover",
             ),
         ),

@@ -24,6 +24,7 @@ _CHARSETS = {"utf-8", "ascii", "iso8859-1"}
 class ApiView(GenericAPIView[Any]):
     # The entry of settings.RATE_LIMITS that this view's writes count against, beside "api".
     write_scope = "write"
+    max_body = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
 
     @property
     def reader(self) -> Reader:
@@ -38,12 +39,13 @@ class ApiView(GenericAPIView[Any]):
         if codecs.lookup(request.encoding or "utf-8").name not in _CHARSETS:
             raise UnsupportedMediaType(request.content_type)
         length = request.headers.get("Content-Length", "")
-        if length.isdecimal() and float(length) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+        if length.isdecimal() and float(length) > self.max_body:
             raise RequestTooLarge
         super().initial(request, *args, **kwargs)
 
     def check_throttles(self, request: Request) -> None:
-        for scope in ["api"] if request.method in SAFE_METHODS else ["api", self.write_scope]:
+        scopes = ["api"] if request.method in SAFE_METHODS else ["api", self.write_scope]
+        for scope in dict.fromkeys(scopes):
             if wait := seconds_to_wait(request, scope):
                 raise Throttled(wait)
 

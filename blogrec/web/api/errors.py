@@ -8,14 +8,22 @@ from rest_framework import exceptions, status, views
 from rest_framework.response import Response
 from rest_framework.serializers import as_serializer_error
 
+from blogrec.blog.actions import EditConflict
+
 
 class RequestTooLarge(exceptions.APIException):
     status_code = status.HTTP_413_REQUEST_ENTITY_TOO_LARGE
     default_detail = _("The request is too large.")
 
 
+class Conflict(exceptions.APIException):
+    status_code = status.HTTP_409_CONFLICT
+
+
 def exception_handler(error: Exception, context: dict[str, Any]) -> Response | None:
-    if isinstance(error, django_errors.ValidationError | exceptions.ValidationError):
+    if isinstance(error, EditConflict):
+        error = Conflict(error.message)
+    elif isinstance(error, django_errors.ValidationError | exceptions.ValidationError):
         by_field = as_serializer_error(error)
         error = exceptions.ValidationError(
             {field: _flatten(messages) for field, messages in by_field.items()}

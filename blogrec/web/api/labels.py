@@ -29,7 +29,7 @@ class CategoryViewSet(LabelViewSet):
     serializer_class = CategorySerializer
 
     def get_queryset(self) -> QuerySet[Category]:
-        visible = Q(posts__in=Post.objects.visible_to(self.reader.viewer))
+        visible = Q(posts__in=Post.objects.listed_for(self.reader.viewer))
         counted = Category.objects.annotate(post_count=Count("posts", filter=visible))
         return counted.order_by("folded_name")
 

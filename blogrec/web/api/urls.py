@@ -4,6 +4,7 @@ from rest_framework.routers import SimpleRouter
 from blogrec.web import features
 from blogrec.web.api import (
     docs,
+    editor,
     index,
     jobs,
     labels,
@@ -11,6 +12,7 @@ from blogrec.web.api import (
     reactions,
     recommendations,
     sign_in,
+    site,
     users,
 )
 from blogrec.web.api.posts.views import PostViewSet
@@ -22,6 +24,8 @@ router.register("posts", PostViewSet, "post")
 router.register("categories", labels.CategoryViewSet, "category")
 router.register("tags", labels.TagViewSet, "tag")
 router.register("users", users.UserViewSet, "user")
+router.register("images", editor.ImageViewSet, "image")
+router.register("me/autosaves", editor.AutosaveViewSet, "autosave")
 router.register("jobs", jobs.JobViewSet, "job")
 router.register("jobs/<str:name>/runs", jobs.RunViewSet, "run")
 
@@ -31,6 +35,9 @@ v1 = [
     path("posts/<int:id>/favorite/", reactions.FavoriteView.as_view(), name="favorite"),
     path("posts/<int:id>/related/", recommendations.RelatedPostsView.as_view(), name="related"),
     path("recommendations/", recommendations.RecommendationsView.as_view(), name="recommendations"),
+    path("preview/", editor.PreviewView.as_view(), name="preview"),
+    path("site/", site.SiteView.as_view(), name="site"),
+    path("archive/", site.ArchiveView.as_view(), name="archive"),
     path("auth/register/", sign_in.RegisterView.as_view(), name="register"),
     path("auth/token/", sign_in.TokenView.as_view(), name="token"),
     path("auth/session/", sign_in.SessionView.as_view(), name="session"),

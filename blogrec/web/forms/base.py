@@ -22,7 +22,7 @@ class ActionForm(forms.Form, Generic[T]):
     @classmethod
     def of(cls, request: HttpRequest, **options: Any) -> Self:
         form = cls(request.POST if request.method == "POST" else None, **options)
-        form.request = request
+        form.request, form.files = request, request.FILES
         return form
 
     @property

@@ -1,12 +1,18 @@
+import uuid
 from typing import Any
 
 from django import forms
 from django.core.validators import MaxLengthValidator
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from blogrec.blog import actions
-from blogrec.blog.models import BODY_LENGTH, TITLE_LENGTH, Category, Post
+from blogrec.blog import actions, autosaves
+from blogrec.blog.models import BODY_LENGTH, SUMMARY_LENGTH, TITLE_LENGTH, Category, Post
+from blogrec.blog.uploads import upload_image
 from blogrec.web.forms.base import ActionForm, MultilineField
+
+_IMAGES = {"accept": "image/jpeg,image/png,image/gif,image/webp,image/avif,image/bmp"}
+_MINUTE = "%Y-%m-%dT%H:%M"
 
 
 class PostForm(ActionForm[Post]):
@@ -22,7 +28,7 @@ class PostForm(ActionForm[Post]):
     tags = forms.CharField(
         label=_("Tags"),
         required=False,
-        widget=forms.TextInput({"placeholder": _("Separated by commas")}),
+        widget=forms.TextInput({"placeholder": _("Separated by commas"), "autocomplete": "off"}),
     )
     body = MultilineField(
         label=_("Text"),
@@ -31,29 +37,86 @@ class PostForm(ActionForm[Post]):
         validators=[MaxLengthValidator(BODY_LENGTH)],
         widget=forms.Textarea({"placeholder": _("Write in Markdown…"), "rows": 16}),
     )
-    # The button that was pressed. Without it, the status stays as it is.
-    status = forms.ChoiceField(choices=Post.Status.choices, required=False)
+    summary = MultilineField(
+        label=_("Summary"),
+        required=False,
+        validators=[MaxLengthValidator(SUMMARY_LENGTH)],
+        help_text=_("Shown in lists and when shared. Left empty, the opening of the text is used."),
+        widget=forms.Textarea({"rows": 2}),
+    )
+    audience = forms.ChoiceField(
+        label=_("Who can read it"), choices=Post.Audience.choices, required=False
+    )
+    published_at = forms.DateTimeField(
+        label=_("Publication time"),
+        required=False,
+        widget=forms.DateTimeInput({"type": "datetime-local"}, _MINUTE),
+    )
+    is_page = forms.BooleanField(label=_("Standalone page, left out of lists"), required=False)
+    cover = forms.CharField(required=False, widget=forms.HiddenInput)
+    new_cover = forms.FileField(label=_("Cover"), required=False, widget=forms.FileInput(_IMAGES))
+    remove_cover = forms.BooleanField(label=_("Remove the cover"), required=False)
+    image = forms.FileField(
+        label=_("Add an image"), required=False, widget=forms.FileInput(_IMAGES)
+    )
+    revision = forms.IntegerField(required=False, widget=forms.HiddenInput)
+    autosave = forms.UUIDField(required=False, widget=forms.HiddenInput)
+    # The button that was pressed. Without it, a draft stays a draft.
+    status = forms.ChoiceField(
+        choices=[(status, status) for status in ("draft", "published")], required=False
+    )
 
     def __init__(self, data: Any, *, post: Post | None) -> None:
-        super().__init__(data)
+        # A copy, since what is uploaded is written into it.
+        super().__init__(None if data is None else data.copy())
         self.post = post
+        self.initial = {"autosave": uuid.uuid4()}
+        help_text = _("In %(zone)s time. A time in the future schedules the post.")
+        self.fields["published_at"].help_text = help_text % {
+            "zone": timezone.get_current_timezone_name()
+        }
         if post:
-            tags = ", ".join(tag.name for tag in post.tags.all())
-            self.initial = {
-                "title": post.title,
-                "category": post.category_id,
-                "tags": tags,
-                "body": post.body,
-            }
+            names = ["title", "body", "summary", "cover", "audience", "is_page", "revision"]
+            self.initial |= {name: getattr(post, name) for name in names}
+            self.initial["category"] = post.category_id
+            self.initial["tags"] = ", ".join(tag.name for tag in post.tags.all())
+            if post.published_at:
+                self.initial["published_at"] = post.published_at.replace(second=0, microsecond=0)
+
+    def clean_new_cover(self) -> None:
+        if file := self.cleaned_data["new_cover"]:
+            self.replace("cover", upload_image(self.user, file).url)
+
+    def clean_remove_cover(self) -> None:
+        if self.cleaned_data["remove_cover"] and "new_cover" not in self.files:
+            self.replace("cover", "")
+
+    def clean_image(self) -> None:
+        if (file := self.cleaned_data["image"]) and "body" in self.cleaned_data:
+            url = upload_image(self.user, file).url
+            self.replace("body", f"{self.cleaned_data['body'].rstrip()}\n\n![]({url})\n".lstrip())
+
+    def replace(self, name: str, value: Any) -> None:
+        """Change a field as if it had been typed, so that it survives a failed save."""
+        self.data[name] = self.cleaned_data[name] = value  # type: ignore[index]
 
     def act(self) -> Post:
         values = dict(self.cleaned_data)
-        if not values["status"]:
-            del values["status"]
-        typed_tags = values.pop("tags")
-        # Untouched tags are left alone: an imported one may itself hold a comma.
-        if "tags" in self.changed_data:
-            values["tags"] = actions.split_tags(typed_tags)
+        changed = [name for name in self.changed_data if name in self.data]
+        # Untouched values are left alone: an imported tag may hold a comma, and a time seconds.
+        if "tags" in changed:
+            values["tags"] = actions.split_tags(values["tags"])
+        else:
+            del values["tags"]
+        if "published_at" not in changed:
+            del values["published_at"]
+        values["audience"] = values["audience"] or self.initial.get("audience", "published")
+        values["status"] = values["status"] or (self.post.status if self.post else "draft")
+        if values["status"] != Post.Status.DRAFT:
+            values["status"] = values["audience"]
         if self.post:
-            return actions.update_post(self.post, **values)
-        return actions.create_post(self.user, **values)
+            post = actions.update_post(self.post, **values)
+        else:
+            post = actions.create_post(self.user, **values)
+        autosaves.discard(self.user, values["autosave"])
+        return post

@@ -6,14 +6,15 @@ from typing import Any
 from django import template
 from django.core.paginator import Page
 from django.urls import reverse
-from django.utils import timezone
+from django.utils.encoding import escape_uri_path
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from heroicons.templatetags.heroicons import heroicon_outline
 
 from blogrec.accounts.models import User, Viewer
-from blogrec.blog.models import Post
+from blogrec.blog.models import Post, Site
 from blogrec.blog.queries import categories_in_use, tags_in_use
+from blogrec.web.site import site_of
 
 register = template.Library()
 
@@ -69,9 +70,23 @@ def is_demo(post: Post) -> bool:
     return post.key.startswith("demo:")
 
 
-@register.filter
-def is_scheduled(post: Post) -> bool:
-    return bool(post.is_published and post.published_at and post.published_at > timezone.now())
+@register.simple_tag(takes_context=True)
+def current_site(context: template.Context) -> Site:
+    """The defaults on error pages, which have no request and may have no database."""
+    return site_of(context["request"]) if "request" in context else Site()
+
+
+@register.simple_tag(takes_context=True)
+def absolute(context: template.Context, path: str) -> str:
+    return context["request"].build_absolute_uri(path)
+
+
+@register.simple_tag(takes_context=True)
+def canonical_url(context: template.Context) -> str:
+    """This page's address without tracking parameters, but with its page number."""
+    request, number = context["request"], getattr(context.get("page"), "number", 1)
+    query = f"?page={number}" if number > 1 else ""
+    return request.build_absolute_uri(escape_uri_path(request.path) + query)
 
 
 @register.inclusion_tag("web/partials/topic_widgets.html")

@@ -1,5 +1,6 @@
 """Pages that list posts, and the index of what they are filed under."""
 
+from datetime import date
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
@@ -8,6 +9,7 @@ from django.shortcuts import get_object_or_404, render
 
 from blogrec.behavior.queries import favorites_of, mark_reactions
 from blogrec.behavior.readers import Reader
+from blogrec.blog.archive import FIRST_YEAR, LAST_YEAR, in_month, month_counts
 from blogrec.blog.models import Category, Post, PostQuerySet, Tag
 from blogrec.blog.queries import categories_in_use, tags_in_use
 from blogrec.friends.rules import people_visible_to
@@ -64,6 +66,17 @@ def topics(request: HttpRequest) -> HttpResponse:
     tags = page_of(request, tags_in_use(viewer), TAGS_PER_PAGE)
     context = {"categories": categories_in_use(viewer), "page": tags}
     return render(request, "web/lists/topics.html", context)
+
+
+def archive(request: HttpRequest) -> HttpResponse:
+    return render(request, "web/lists/archive.html", {"months": month_counts(_visible(request))})
+
+
+def month(request: HttpRequest, year: int, month: int) -> HttpResponse:
+    if not (FIRST_YEAR <= year <= LAST_YEAR and 1 <= month <= 12):
+        raise Http404
+    posts = in_month(_visible(request), year, month).newest_first()
+    return _cards(request, "web/lists/month.html", posts, month=date(year, month, 1))
 
 
 def _visible(request: HttpRequest, *, own_drafts: bool = False) -> PostQuerySet:

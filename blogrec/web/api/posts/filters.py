@@ -1,5 +1,7 @@
 import django_filters
+from django.core.validators import RegexValidator
 
+from blogrec.blog.archive import in_month
 from blogrec.blog.models import Category, Label, Post, PostQuerySet, Tag
 
 _LABEL_MODELS: dict[str, type[Category | Tag]] = {"category": Category, "tags": Tag}
@@ -10,6 +12,11 @@ class PostFilter(django_filters.FilterSet):
     tag = django_filters.CharFilter("tags", method="filed_under", help_text="Slug or name.")
     author = django_filters.CharFilter("author__username", strip=False, help_text="Username.")
     key = django_filters.CharFilter(strip=False, help_text="The name that imports know it by.")
+    month = django_filters.CharFilter(
+        method="of_month",
+        validators=[RegexValidator(r"^[1-8][0-9]{3}-(0[1-9]|1[0-2])\Z")],
+        help_text="Such as 2026-03.",
+    )
     ordering = django_filters.ChoiceFilter(
         method="ordered", choices=[("latest", "Newest first"), ("hot", "Hottest first")]
     )
@@ -20,6 +27,9 @@ class PostFilter(django_filters.FilterSet):
             labels.filter(slug=text).first() or labels.filter(folded_name=Label.fold(text)).first()
         )
         return posts.filter(**{field: label}) if label else posts.none()
+
+    def of_month(self, posts: PostQuerySet, _field: str, month: str) -> PostQuerySet:
+        return in_month(posts, int(month[:4]), int(month[5:]))
 
     def ordered(self, posts: PostQuerySet, _field: str, order: str) -> PostQuerySet:
         return posts.hottest_first() if order == "hot" else posts.newest_first()

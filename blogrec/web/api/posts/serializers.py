@@ -5,6 +5,7 @@ from blogrec.blog.models import (
     BODY_LENGTH,
     LABEL_LENGTH,
     MAX_TAGS,
+    SUMMARY_LENGTH,
     TITLE_LENGTH,
     Category,
     Label,
@@ -23,6 +24,7 @@ class PostSerializer(serializers.ModelSerializer[Post]):
     author = AuthorSerializer(read_only=True, allow_null=True)
     category = serializers.SlugRelatedField[Category]("name", read_only=True, allow_null=True)
     tags = serializers.SlugRelatedField[Tag]("name", many=True, read_only=True)
+    status = serializers.CharField(read_only=True, help_text=", ".join(Post.Status.values))
     liked = serializers.BooleanField(read_only=True)
     favorited = serializers.BooleanField(read_only=True)
 
@@ -31,6 +33,7 @@ class PostSerializer(serializers.ModelSerializer[Post]):
         fields = [
             *["id", "key", "slug", "url", "title", "excerpt", "author", "category", "tags"],
             *["status", "published_at", "updated_at", "language", "reading_minutes"],
+            *["cover", "is_page", "revision", "comment_count"],
             *["reader_count", "like_count", "favorite_count", "liked", "favorited"],
         ]
         read_only_fields = fields
@@ -42,7 +45,7 @@ class PostDetailSerializer(PostSerializer):
     toc = serializers.SerializerMethodField()
 
     class Meta(PostSerializer.Meta):
-        fields = [*PostSerializer.Meta.fields, "body", "html", "toc"]
+        fields = [*PostSerializer.Meta.fields, "summary", "body", "html", "toc"]
         read_only_fields = fields
 
     def get_toc(self, post: Post) -> list[Heading]:
@@ -71,7 +74,18 @@ class PostInputSerializer(serializers.Serializer[Post]):
         required=False,
     )
     status = serializers.ChoiceField(
-        Post.Status.choices, required=False, help_text="A new post is published unless it says."
+        [choice for choice in Post.Status.choices if choice[0] != Post.Status.HELD],
+        required=False,
+        help_text="A new post is published unless it says.",
+    )
+    summary = TextField(max_length=SUMMARY_LENGTH, required=False, allow_blank=True)
+    cover = TextField(required=False, allow_blank=True, help_text="A `url` from `images/`.")
+    published_at = serializers.DateTimeField(
+        required=False, allow_null=True, help_text="A time in the future schedules the post."
+    )
+    is_page = serializers.BooleanField(required=False, help_text="Left out of lists and feeds.")
+    revision = serializers.IntegerField(
+        required=False, help_text="The one you edited. If it is not the latest, the answer is 409."
     )
 
     def validate_category(self, text: str | None) -> Category | None:

@@ -53,7 +53,7 @@ class PostViewSet(ViewSetMixin, PostListView):
         if self.detail:
             posts = Post.objects.visible_to(self.reader.viewer, own_drafts=True)
             return posts.select_related("author", "category")
-        return Post.objects.visible_to(self.reader.viewer).newest_first()
+        return Post.objects.listed_for(self.reader.viewer).newest_first()
 
     def get_serializer_class(self) -> type[BaseSerializer[Post]]:
         return PostSerializer if self.action == "list" else PostInputSerializer
@@ -68,7 +68,10 @@ class PostViewSet(ViewSetMixin, PostListView):
 
     @extend_schema(responses={201: PostDetailSerializer})
     def create(self, request: Request) -> Response:
-        """Write a post. It is published unless `status` is `draft`."""
+        """Write a post. It is published unless `status` says otherwise.
+
+        The answer's `status` is `held` if the post has to wait for a moderator.
+        """
         fields: dict[str, Any] = {"status": Post.Status.PUBLISHED} | self.valid_input()
         post = actions.create_post(self.account, **fields)
         response = self._show(post, status.HTTP_201_CREATED)

@@ -10,6 +10,8 @@ from typing import TypedDict
 import nh3
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
+from mdit_py_plugins.footnote import footnote_plugin
+from mdit_py_plugins.tasklists import tasklists_plugin
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexer import Lexer
@@ -17,11 +19,14 @@ from pygments.lexers import get_lexer_by_name
 from pygments.token import STANDARD_TYPES
 from pygments.util import ClassNotFound
 
+from blogrec.core.markdown import formulas
+from blogrec.core.markdown.chinese import chinese_plugin
 from blogrec.core.slugs import FreeSlugs, slugify
 
 EXCERPT_WIDTH = 200
 # Heading ids carry a prefix so that a post cannot take an id the page relies on.
 _ANCHOR_PREFIX = "h-"
+_FOOTNOTE_ID = re.compile(r"fn(ref)?[0-9:]+")
 _HEADINGS = [f"h{level}" for level in range(1, 7)]
 _HAN = re.compile(r"[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f]")
 _FORMATTER = HtmlFormatter(nowrap=True)
@@ -46,6 +51,8 @@ def render(source: str) -> Rendered:
     tokens = _parser().parse(source)
     toc = _anchor_headings(tokens)
     clean = _cleaner().clean(_parser().renderer.render(tokens, _parser().options, {}))
+    # The cleaner would set two attributes in an order that varies from run to run.
+    clean = clean.replace("<input ", "<input disabled ")
     text = plain_text(clean)
     latin, han_count = _HAN.subn(" ", text)
     word_count = len(latin.split())
@@ -65,7 +72,9 @@ def plain_text(clean_html: str) -> str:
 
 @cache
 def _parser() -> MarkdownIt:
-    return MarkdownIt("gfm-like", {"highlight": _highlight})
+    parser = MarkdownIt("gfm-like", {"highlight": _highlight})
+    parser.use(footnote_plugin, inline=False).use(tasklists_plugin, label=True)
+    return parser.use(formulas.formulas_plugin).use(chinese_plugin)
 
 
 @cache
@@ -73,21 +82,33 @@ def _cleaner() -> nh3.Cleaner:
     attributes = {tag: set(names) for tag, names in nh3.ALLOWED_ATTRIBUTES.items()}
     attributes |= {heading: {"id"} for heading in _HEADINGS}
     attributes |= {"th": attributes["th"] | {"style"}, "td": attributes["td"] | {"style"}}
-    attributes["*"] = {"lang", "title"}
+    attributes |= dict.fromkeys(formulas.TAGS, formulas.ATTRIBUTES)
+    attributes |= {"a": attributes["a"] | {"id"}, "li": {"id"}, "input": {"checked"}}
+    attributes |= {"details": {"open"}, "*": {"lang", "title"}}
     return nh3.Cleaner(
         # Landmarks belong to the page around the post.
-        tags=nh3.ALLOWED_TAGS - {"nav", "header", "footer", "aside", "article"},
+        tags=(nh3.ALLOWED_TAGS - {"nav", "header", "footer", "aside", "article"})
+        | {"section", "input", "label", *formulas.TAGS},
         attributes=attributes,
         attribute_filter=_keep_attribute,
-        allowed_classes={"span": set(STANDARD_TYPES.values()) - {""}},
+        allowed_classes={
+            "span": {"formula", *STANDARD_TYPES.values()} - {""},
+            "li": {"task-list-item"},
+            "section": {"footnotes"},
+            "sup": {"footnote-ref"},
+        },
         filter_style_properties={"text-align"},
-        set_tag_attribute_values={"img": {"loading": "lazy"}},
+        set_tag_attribute_values={
+            "img": {"loading": "lazy"},
+            "input": {"type": "checkbox"},
+        },
         link_rel="nofollow ugc noopener noreferrer",
     )
 
 
 def _keep_attribute(tag: str, name: str, value: str) -> str | None:
-    return None if name == "id" and not value.startswith(_ANCHOR_PREFIX) else value
+    is_kept = name != "id" or value.startswith(_ANCHOR_PREFIX) or _FOOTNOTE_ID.fullmatch(value)
+    return value if is_kept else None
 
 
 @lru_cache(maxsize=256)
@@ -103,11 +124,17 @@ def _highlight(code: str, language: str, _attributes: str) -> str:
     return highlight(code, lexer, _FORMATTER) if lexer else ""
 
 
+def _piece_text(token: Token) -> str:
+    if token.type == "math_inline":
+        return plain_text(formulas.mathml(token.content))
+    return " " if token.type.endswith("break") else token.content
+
+
 def _inline_text(inline: Token) -> str:
     pieces = (
-        " " if child.type.endswith("break") else child.content
+        _piece_text(child)
         for child in inline.children or []
-        if child.type in ("text", "code_inline", "softbreak", "hardbreak")
+        if child.type in ("text", "code_inline", "math_inline", "softbreak", "hardbreak")
     )
     return "".join(pieces).strip()
 
@@ -134,10 +161,14 @@ def _opening_prose(tokens: list[Token]) -> str:
     """The first paragraphs, without the headings, code and tables between them."""
     prose = ""
     for position, token in enumerate(tokens):
-        if token.type == "paragraph_open" and len(prose) < EXCERPT_WIDTH:
+        if token.type == "footnote_block_open" or len(prose) >= EXCERPT_WIDTH:
+            break
+        if token.type == "paragraph_open":
             paragraph = tokens[position + 1]
             if any(child.type == "html_inline" for child in paragraph.children or []):
-                prose += " " + plain_text(_cleaner().clean(_parser().render(paragraph.content)))
+                prose += " " + plain_text(
+                    _cleaner().clean(_parser().renderer.render([paragraph], _parser().options, {}))
+                )
             else:
                 prose += " " + _inline_text(paragraph)
     return prose.strip()

@@ -1,0 +1,4 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<sitemapindex xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">
+{% for path in entries %}<sitemap><loc>{{ origin }}{{ path }}</loc></sitemap>
+{% endfor %}</sitemapindex>

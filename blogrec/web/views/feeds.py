@@ -1,0 +1,118 @@
+"""Atom feeds. They hold what a guest may see, whoever asks."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from django.contrib.auth.models import AnonymousUser
+from django.contrib.syndication.views import Feed
+from django.http import Http404, HttpRequest
+from django.shortcuts import get_object_or_404
+from django.utils.feedgenerator import Atom1Feed
+from django.utils.html import escape
+from django.views.decorators.http import conditional_page, require_safe
+
+from blogrec.blog.models import Category, Post, PostQuerySet, Tag
+from blogrec.friends.rules import people_visible_to
+from blogrec.web.site import site_of
+
+LENGTH = 20
+_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_LOCAL_ADDRESS = re.compile(r'(<(?:a|img)\b[^<>]*? (?:href|src)=")/(?!/)')
+
+
+class _FullTextAtom(Atom1Feed):
+    def add_item_elements(self, handler: Any, item: dict[str, Any]) -> None:
+        super().add_item_elements(handler, item)
+        handler.addQuickElement("content", item["html"], {"type": "html", "xml:base": item["link"]})
+
+
+@dataclass(frozen=True)
+class _Source:
+    title: str
+    description: str
+    path: str
+    posts: PostQuerySet
+
+
+class _PostFeed(Feed):  # type: ignore[type-arg]
+    feed_type = _FullTextAtom
+
+    def get_object(self, request: HttpRequest, **names: str) -> _Source:
+        site, posts = site_of(request), Post.objects.listed_for(AnonymousUser())
+        if username := names.get("username"):
+            author = get_object_or_404(people_visible_to(request.user), username=username)
+            title = f"{author.display_name} · {site.name}"
+            return _Source(
+                title, author.bio, author.get_absolute_url(), posts.filter(author=author)
+            )
+        if slug := names.get("category"):
+            category = get_object_or_404(Category, slug=slug)
+            title, posts = f"{category} · {site.name}", posts.filter(category=category)
+            return _Source(title, category.description, category.get_absolute_url(), posts)
+        if slug := names.get("tag"):
+            tag = get_object_or_404(Tag, slug=slug)
+            if not (posts := posts.filter(tags=tag)).exists():
+                raise Http404
+            return _Source(f"{tag} · {site.name}", "", tag.get_absolute_url(), posts)
+        return _Source(site.name, site.description, "/", posts)
+
+    def get_feed(self, source: _Source, request: HttpRequest) -> Any:
+        feed = super().get_feed(source, request)
+        # Atom wants an author for every entry, and imported posts may have none.
+        feed.feed["author_name"] = _text(site_of(request).name)
+        home = request.build_absolute_uri("/")
+        for item in feed.items:
+            # Many feed readers ignore xml:base.
+            item["html"] = _LOCAL_ADDRESS.sub(lambda found: found[1] + home, item["html"])
+        return feed
+
+    def title(self, source: _Source) -> str:
+        return _text(source.title)
+
+    def subtitle(self, source: _Source) -> str | None:
+        return _text(source.description) or None
+
+    def link(self, source: _Source) -> str:
+        return source.path
+
+    def items(self, source: _Source) -> PostQuerySet:
+        newest = list(source.posts.newest_first().values_list("pk", flat=True)[:LENGTH])
+        posts = source.posts.filter(pk__in=newest).newest_first().defer("body", "toc")
+        return posts.select_related("author", "category").prefetch_related("tags")
+
+    def item_title(self, post: Post) -> str:
+        return _text(post.title)
+
+    def item_description(self, post: Post) -> str:
+        return escape(_text(post.excerpt))
+
+    def item_author_name(self, post: Post) -> str | None:
+        return _text(post.author.display_name) if post.author else None
+
+    def item_pubdate(self, post: Post) -> datetime | None:
+        return post.published_at
+
+    def item_updateddate(self, post: Post) -> datetime:
+        return max(post.updated_at, post.published_at or post.updated_at)
+
+    def item_categories(self, post: Post) -> list[str]:
+        return [_text(label.name) for label in (post.category, *post.tags.all()) if label]
+
+    def item_extra_kwargs(self, post: Post) -> dict[str, Any]:
+        cover = f'<p><img src="{escape(post.cover)}" alt=""></p>' if post.cover else ""
+        return {"html": _text(cover + post.html)}
+
+
+def _text(text: str) -> str:
+    return _NOT_XML.sub("", text)
+
+
+@require_safe
+@conditional_page
+def feed(request: HttpRequest, **names: str) -> Any:
+    response = _PostFeed()(request, **names)
+    # Taking a post down makes the feed older, so only the ETag can tell whether it changed.
+    del response["Last-Modified"]
+    return response
