@@ -37,7 +37,6 @@ urlpatterns = [
     *features.routes("urlpatterns"),
     path("", lists.latest, name="latest"),
     path("hot/", lists.hot, name="hot"),
-    path("for-you/", lists.for_you, name="for-you"),
     path("topics/", lists.topics, name="topics"),
     path("archive/", lists.archive, name="archive"),
     path("archive/<int:year>/<int:month>/", lists.month, name="month"),

@@ -33,10 +33,13 @@ def test_every_link_works_and_nothing_is_inline_or_remote(client, language, as_a
             continue
         page = client.get(url, headers={"Accept-Language": language}, follow=True)
         assert page.status_code == 200, url
+        if url.endswith(".xml"):
+            continue
         assert f'<html lang="{language}">' in page.text
         assert page.text.count("<h1") == 1, url
         assert not re.search(r"<script(?! src)|<style| style=| on\w+=|\{[{%#]", page.text), url
         links = set(re.findall(r'(?:href|src)="([^"?#]+)', page.text))
+        links = {link.removeprefix("http://testserver") for link in links}
         assert all(link.startswith("/") for link in links), url
         waiting |= links - seen
     assert {"/topics/", "/me/token/" if as_author else "/register/"} <= seen

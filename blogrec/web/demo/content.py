@@ -12,8 +12,8 @@ from django.utils import timezone
 from blogrec.accounts.models import User
 from blogrec.behavior.importing import store_events
 from blogrec.behavior.models import Kind
-from blogrec.blog.importing.records import PostRecord
-from blogrec.blog.importing.store import store_posts
+from blogrec.transfer.records import Person, PostRecord
+from blogrec.transfer.store import store_posts
 
 READER = "demo-reader"
 _READER_COUNT = 90
@@ -62,7 +62,7 @@ def _posts(chance: random.Random, now: datetime) -> list[_DemoPost]:
                 key=f"demo:{post['id']}",
                 title=post["title"],
                 body=post["text"],
-                author=f"demo-{topic}-{post['language']}",
+                author=Person(f"demo-{topic}-{post['language']}"),
                 date=date,
                 category=source["category"],
                 tags=tuple(post["tags"]),

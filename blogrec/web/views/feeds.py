@@ -53,8 +53,10 @@ class _PostFeed(Feed):  # type: ignore[type-arg]
             return _Source(title, category.description, category.get_absolute_url(), posts)
         if slug := names.get("tag"):
             tag = get_object_or_404(Tag, slug=slug)
-            if not (posts := posts.filter(tags=tag)).exists():
+            # It exists for whoever can open the tag's page.
+            if not Post.objects.visible_to(request.user, own_drafts=True).filter(tags=tag).exists():
                 raise Http404
+            posts = posts.filter(tags=tag)
             return _Source(f"{tag} · {site.name}", "", tag.get_absolute_url(), posts)
         return _Source(site.name, site.description, "/", posts)
 

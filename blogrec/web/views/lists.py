@@ -15,7 +15,6 @@ from blogrec.blog.queries import categories_in_use, tags_in_use
 from blogrec.friends.rules import people_visible_to
 from blogrec.web.views.guards import signed_in_user
 from blogrec.web.views.paging import page_of
-from recommend.serving import suggestions_for
 
 TAGS_PER_PAGE = 200
 
@@ -26,13 +25,6 @@ def latest(request: HttpRequest) -> HttpResponse:
 
 def hot(request: HttpRequest) -> HttpResponse:
     return _cards(request, "web/lists/hot.html", _visible(request).hottest_first())
-
-
-def for_you(request: HttpRequest) -> HttpResponse:
-    reader = Reader.of(request)
-    page = page_of(request, suggestions_for(reader))
-    mark_reactions(reader, [suggestion.post for suggestion in page])
-    return render(request, "web/lists/for_you.html", {"page": page})
 
 
 def category(request: HttpRequest, slug: str) -> HttpResponse:

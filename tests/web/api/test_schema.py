@@ -1,4 +1,6 @@
 import re
+import uuid
+from collections import defaultdict
 
 import yaml
 
@@ -8,7 +10,7 @@ from tests.factories import command, make_post, make_user
 def test_schema_is_valid_without_warnings_and_describes_errors():
     schema = yaml.safe_load(command("spectacular", "--validate", "--fail-on-warn"))
     responses = schema["paths"]["/api/v1/posts/{id}/"]["patch"]["responses"]
-    assert list(responses) == ["200", "400", "401", "403", "404", "413", "415", "429"]
+    assert list(responses) == ["200", "400", "401", "403", "404", "409", "413", "415", "429"]
     assert {} in schema["paths"]["/api/v1/posts/"]["get"]["security"]
     assert "Retry-After" in responses["429"]["headers"]
 
@@ -19,9 +21,10 @@ def test_schema_is_served_and_every_route_answers_options(api, guest):
     assert guest.get("/api/schema/?lang=xx").status_code == 404
     admin = make_user(is_staff=True, is_superuser=True)
     values = {"id": make_post(author=admin).pk, "name": "recommend", "slug": "a", "username": "a"}
+    values = defaultdict(lambda: 1, values, key=uuid.uuid4())
     for path in paths:
-        assert api(admin).options(path.format(**values)).status_code == 200, path
-        assert guest.options(path.format(**values)).status_code in (200, 401), path
+        assert api(admin).options(path.format_map(values)).status_code == 200, path
+        assert guest.options(path.format_map(values)).status_code in (200, 401), path
 
 
 def test_docs_page_uses_only_the_sites_own_scripts(guest):

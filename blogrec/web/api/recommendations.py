@@ -1,1 +1,0 @@
-from blogrec.web.suggestions.api import RecommendationsView, RelatedPostsView  # noqa: F401
