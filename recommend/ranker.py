@@ -1,12 +1,10 @@
 """The one ranking behind pages, the API and commands."""
 
 from collections.abc import Collection, Sequence
-from datetime import timedelta
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain, zip_longest
 
 import numpy as np
-from django.utils import timezone
 
 from blogrec.behavior.readers import Reader
 from blogrec.blog.models import Post, PostQuerySet
@@ -23,7 +21,6 @@ from recommend.stored import LiveResults
 SAME_READERS, SAME_WORDS = "related", "same-words"
 # The same for every length of list, so that a short list is the start of a long one.
 CANDIDATES = 150
-_UNTRIED_FOR, _UNTRIED_BELOW_READERS = timedelta(days=7), 5
 _NEWCOMER_BELOW_POSTS = 5
 _RESERVED_CANDIDATES = 40
 _LEAST_COSINE = 0.1
@@ -32,6 +29,7 @@ _LEAST_COSINE = 0.1
 class Ranker:
     def __init__(self, reader: Reader, results: LiveResults | None = None) -> None:
         self.reader, self.results = reader, results or LiveResults()
+        # Of the candidates that passed the filter.
         self._authors: dict[int, int | None] = {}
 
     def for_reader(self, limit: int, leave_out: Collection[int] = ()) -> list[Pick]:
@@ -39,28 +37,19 @@ class Ranker:
         allowed = self.allowed.exclude(pk__in=leave_out) if leave_out else self.allowed
         algorithm = self.results.algorithm
         if algorithm == "item-cf":
-            return self._filled(self._item_cf.for_reader(self.reader), allowed, limit)
+            return self._filled(self._item_cf.for_reader(self.reader), allowed, limit)[:limit]
         picks = ALGORITHMS[algorithm](self.results.model, self.history, max(CANDIDATES, limit))
-        ranked = self._filled(picks, allowed, limit, keep_all=True)
-        is_default = algorithm == "default"
-        followed = self._followed(allowed) if is_default else []
-        untried = self._untried(allowed) if is_default else []
-
-        def laid_out() -> tuple[list[Pick], set[int]]:
-            is_newcomer = len(self.history.posts) < _NEWCOMER_BELOW_POSTS
-            return arrange(
-                ranked,
-                self._authors,
-                limit,
-                followed=followed,
-                untried=untried,
-                is_newcomer=is_newcomer,
-            )
-
-        laid, overran = laid_out()
+        topics, new = (
+            (self._followed(), self.results.untried) if algorithm == "default" else ([], [])
+        )
+        ranked = self._filled(picks, allowed, limit, also_check=[*topics, *new])
+        followed = [Pick(post, 0.0, FOLLOWED) for post in topics if post in self._authors]
+        untried = self._closest_and_newest([post for post in new if post in self._authors])
+        is_newcomer = len(self.history.posts) < _NEWCOMER_BELOW_POSTS
+        lay_out = partial(arrange, followed=followed, untried=untried, is_newcomer=is_newcomer)
+        laid, overran = lay_out(ranked, self._authors, limit)
         if overran and (others := self._hot(allowed.exclude(author__in=overran), limit)):
-            ranked += others
-            laid, _ = laid_out()
+            laid, _ = lay_out(ranked + others, self._authors, limit)
         return laid
 
     def like_post(self, post_id: int, limit: int) -> list[Pick]:
@@ -75,7 +64,7 @@ class Ranker:
             edges = self.results.neighbors(CONTENT, np.array([post_id]))
             by_words = zip(edges["post"].tolist(), edges["score"].tolist(), strict=True)
             picks += [Pick(*pair, SAME_WORDS) for pair in sorted(by_words, key=lambda p: -p[1])]
-        return self._filled(picks, self.allowed.exclude(pk=post_id), limit)
+        return self._filled(picks, self.allowed.exclude(pk=post_id), limit)[:limit]
 
     def knows_nothing(self) -> bool:
         return not len(self.history.posts) and not any(self.follows.values())
@@ -125,42 +114,39 @@ class Ranker:
         return ItemCF(self.results.parts.get("item-cf"))
 
     def _filled(
-        self, picks: Sequence[Pick], allowed: PostQuerySet, limit: int, keep_all: bool = False
+        self,
+        picks: Sequence[Pick],
+        allowed: PostQuerySet,
+        limit: int,
+        also_check: Sequence[int] = (),
     ) -> list[Pick]:
-        distinct = {pick.post: pick for pick in reversed(picks)}
-        authors = dict(allowed.filter(pk__in=distinct).values_list("pk", "author"))
-        self._authors |= authors
-        kept = [pick for pick in picks if pick.post in authors and distinct[pick.post] is pick]
+        """The allowed picks, each once, and enough of the hot list to reach the limit."""
+        first = {pick.post: pick for pick in reversed(picks)}
+        checked = allowed.filter(pk__in=[*first, *also_check]).values_list("pk", "author")
+        self._authors = dict(checked)
+        kept = [pick for pick in picks if pick.post in self._authors and first[pick.post] is pick]
         if len(kept) < limit:
-            kept += self._hot(allowed.exclude(pk__in=authors), limit - len(kept))
-        return kept if keep_all else kept[:limit]
+            kept += self._hot(allowed.exclude(pk__in=[one.post for one in kept]), limit - len(kept))
+        return kept
 
     def _hot(self, posts: PostQuerySet, count: int) -> list[Pick]:
         ids = hottest_ids(posts, count)
         self._authors |= dict(Post.objects.filter(pk__in=ids).values_list("pk", "author"))
         return [Pick(post, 0.0, HOT) for post in ids]
 
-    def _followed(self, allowed: PostQuerySet) -> list[Pick]:
+    def _followed(self) -> list[int]:
         """Recent posts of what the reader follows: the newest and the hottest by turns."""
         orders = []
         for field, ids in self.follows.items():
             if ids:
-                recent = allowed.filter(**{f"{field}__in": ids}).newest_first()
-                rows = list(recent.values_list("pk", "author", "heat")[:_RESERVED_CANDIDATES])
-                self._authors |= {post: author for post, author, _ in rows}
-                orders += [rows, sorted(rows, key=lambda row: -row[2])]
-        return [Pick(row[0], 0.0, FOLLOWED) for row in chain(*zip_longest(*orders)) if row]
+                recent = self.allowed.filter(**{f"{field}__in": ids}).newest_first()
+                rows = list(recent.values_list("pk", "heat")[:_RESERVED_CANDIDATES])
+                orders += [rows, sorted(rows, key=lambda row: -row[1])]
+        return [row[0] for row in chain(*zip_longest(*orders)) if row]
 
-    def _untried(self, allowed: PostQuerySet) -> list[Pick]:
-        """New posts that few have read: the closest to the reader's and the newest by turns."""
-        new = allowed.filter(
-            published_at__gte=timezone.now() - _UNTRIED_FOR, reader_count__lt=_UNTRIED_BELOW_READERS
-        )
-        authors = dict(new.newest_first().values_list("pk", "author")[:_RESERVED_CANDIDATES])
-        if not authors:
-            return []
-        self._authors |= authors
+    def _closest_and_newest(self, untried: list[int]) -> list[Pick]:
+        """By turns, so that a post like none the reader knows has its chance too."""
         edges = self.results.neighbors(CONTENT, self.history.posts)
-        closeness = np.bincount(edges["post"], edges["score"], max(authors) + 1)
-        closest = sorted(authors, key=lambda post: -closeness[post])
-        return [Pick(post, 0.0, UNTRIED) for post in chain(*zip(closest, authors, strict=True))]
+        closeness = np.bincount(edges["post"], edges["score"], max(untried, default=0) + 1)
+        closest = sorted(untried, key=lambda post: -closeness[post])
+        return [Pick(post, 0.0, UNTRIED) for post in chain(*zip(closest, untried, strict=True))]

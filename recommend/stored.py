@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import fields
+from datetime import timedelta
 from functools import cached_property
 
 import numpy as np
 from django.conf import settings
 from django.db.models import Q
+from django.utils import timezone
 
+from blogrec.blog.models import Post
 from blogrec.core.bulk import fetch_rows
 from blogrec.core.queries import live_run
 from hadoop.blocks import Block, join_blocks, take_rows
@@ -19,6 +22,7 @@ from recommend.models import FreshList, NeighborList
 from recommend.packing import unpack
 from recommend.parts import JOB, PARTS_OF, parts_of
 
+_UNTRIED_FOR, _UNTRIED_BELOW_READERS, _UNTRIED_CANDIDATES = timedelta(days=7), 5, 50
 _NO_TRENDS = Trends({name: np.empty(0, int) for name in ("post", "readers", "heat")})
 
 
@@ -41,6 +45,17 @@ class LiveResults:
             model_files.load(self.parts.get("factors"), "factors", _factors),
             Blend(**tuning["blend"]) if tuning else Blend(),
         )
+
+    @cached_property
+    def untried(self) -> list[int]:
+        """The newest posts that few have read."""
+        now = timezone.now()
+        new = Post.objects.filter(
+            status=Post.Status.PUBLISHED,
+            published_at__range=(now - _UNTRIED_FOR, now),
+            reader_count__lt=_UNTRIED_BELOW_READERS,
+        )
+        return list(new.newest_first().values_list("pk", flat=True)[:_UNTRIED_CANDIDATES])
 
     def neighbors(self, method: str, posts: np.ndarray) -> Block:
         """Both methods are read in one query, since ranking asks for one and then the other."""
