@@ -27,6 +27,7 @@ EXCERPT_WIDTH = 200
 # Heading ids carry a prefix so that a post cannot take an id the page relies on.
 _ANCHOR_PREFIX = "h-"
 _FOOTNOTE_ID = re.compile(r"fn(ref)?[0-9:]+")
+_FORMULA_TAG = re.compile(rf"</?(?:{'|'.join(formulas.TAGS)})\b[^<>]*>")
 _HEADINGS = [f"h{level}" for level in range(1, 7)]
 _HAN = re.compile(r"[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f]")
 _FORMATTER = HtmlFormatter(nowrap=True)
@@ -67,7 +68,9 @@ def render(source: str) -> Rendered:
 
 def plain_text(clean_html: str) -> str:
     """The words of HTML that `render` produced."""
-    return " ".join(html.unescape(nh3.clean(clean_html, tags=set())).split())
+    # The cleaner drops a formula whole, text and all.
+    unwrapped = _FORMULA_TAG.sub("", clean_html)
+    return " ".join(html.unescape(nh3.clean(unwrapped, tags=set())).split())
 
 
 @cache

@@ -1,0 +1,31 @@
+"""The session engine. A guest's session is a signed cookie, so reading costs no stored row.
+
+An account's session is in the database, where signing out can end it.
+"""
+
+from typing import Any
+
+from django.contrib.auth import SESSION_KEY
+from django.contrib.sessions.backends import db, signed_cookies
+
+
+class SessionStore(db.SessionStore):
+    def load(self) -> dict[str, Any]:
+        if not _is_signed(self.session_key):
+            return super().load()
+        data = signed_cookies.SessionStore(self.session_key).load()
+        return {} if SESSION_KEY in data else data
+
+    def save(self, must_create: bool = False) -> None:
+        if must_create or SESSION_KEY in self:
+            if _is_signed(self.session_key):
+                self._session_key = None
+            return super().save(must_create)
+        cookie = signed_cookies.SessionStore()
+        cookie.update(dict(self.items()))
+        cookie.save()
+        self._session_key = cookie.session_key
+
+
+def _is_signed(key: str | None) -> bool:
+    return ":" in (key or "")
