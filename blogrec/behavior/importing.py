@@ -10,7 +10,7 @@ from blogrec.accounts.importing import ids_of_users
 from blogrec.behavior.actions import lock_posts
 from blogrec.behavior.models import COUNTER_OF, Event, Kind
 from blogrec.blog.heat import HEAT
-from blogrec.blog.importing.store import create_empty_posts
+from blogrec.blog.importing import create_empty_posts
 from blogrec.blog.models import Post
 from blogrec.core.bulk import batches, fetch_rows, insert_rows, values_by_key
 from blogrec.core.progress import progress

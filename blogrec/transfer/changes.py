@@ -31,7 +31,9 @@ def changes_of(records: list[PostRecord]) -> list[Change]:
     for record in records:
         origin = known.get(record.key)
         if record.key not in ids:
-            changes.append(Change(record, post=_rendered(Post(key=record.key), record)))
+            changes.append(
+                Change(record, post=_render(Post(key=record.key), record, record.status))
+            )
         elif not origin or origin.content_digest != record.content_digest():
             differing.append(record)
         elif origin.extras_digest != record.extras_digest():
@@ -69,11 +71,10 @@ def _is_another_post(record: PostRecord, post: Any) -> bool:
 def _update(record: PostRecord, post: Any, origin: ImportedPost | None) -> Change:
     before = _values(post)
     # Only a file that has just changed its mind can publish what is not public here.
-    was_released = origin and origin.status == post.status
-    keeps_status = record.status == Post.Status.PUBLISHED and not was_released
-    _rendered(post, record)
-    if keeps_status or before["status"] == Post.Status.HELD:
-        post.status = before["status"]
+    is_as_imported = origin and origin.status == post.status
+    is_held = post.status == Post.Status.HELD
+    keeps_status = record.status == Post.Status.PUBLISHED and not is_as_imported
+    _render(post, record, post.status if keeps_status or is_held else record.status)
     changed = [name for name, value in _values(post).items() if value != before[name]]
     if record.author and record.author.username != post.author_name:
         changed.append("author_id")
@@ -90,9 +91,10 @@ def _values(post: Post) -> dict[str, Any]:
     return {field.attname: getattr(post, field.attname) for field in Post._meta.concrete_fields}
 
 
-def _rendered(post: Post, record: PostRecord) -> Post:
-    for name in ("title", "body", "status", "is_page", "summary", "cover"):
+def _render(post: Post, record: PostRecord, status: str) -> Post:
+    for name in ("title", "body", "is_page", "summary", "cover"):
         setattr(post, name, getattr(record, name))
-    post.published_at = record.date or post.published_at
+    post.status, post.published_at = status, record.date or post.published_at
+    post.audience = record.audience or post.audience
     post.derive_fields()
     return post

@@ -2,8 +2,7 @@
 
 from django.utils import timezone
 
-from blogrec.blog.models import Post
-from blogrec.comments.models import GUEST_NAME_LENGTH, Comment
+from blogrec.comments.models import GUEST_NAME_LENGTH, Comment, recount
 from blogrec.core.bulk import values_by_key
 from blogrec.transfer.records import CommentRecord, PostRecord, digest
 
@@ -44,9 +43,7 @@ def store_comments(posts: dict[int, PostRecord], users: dict[str, int]) -> int:
     ids |= values_by_key(stored, "import_key", new)
     replies = [Comment(pk=ids[key], parent_id=ids[parent]) for key, parent in parents.items()]
     Comment.objects.bulk_update(replies, ["parent"], batch_size=100)
-    for post_id in posts:
-        count = Comment.objects.public().filter(post=post_id).count()
-        Post.objects.filter(pk=post_id).update(comment_count=count)
+    recount(list(posts))
     return len(new)
 
 

@@ -91,6 +91,8 @@ def _fields(post: Post) -> dict[str, Any]:
         # Other generators know only drafts, and must not publish private posts either.
         "draft": not is_public,
         "status": not is_public and status,
+        "audience": post.audience not in (post.status, Post.Audience.EVERYONE)
+        and str(post.audience),
         "aliases": sorted(redirect.path for redirect in post.redirects.all()),
         EXPORT_KEY: post.key,
     }

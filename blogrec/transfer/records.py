@@ -82,6 +82,8 @@ class PostRecord:
     tags: tuple[str, ...] = ()
     slug: str = ""
     status: str = Post.Status.PUBLISHED
+    # Of a draft: whom publishing it will reach.
+    audience: str = ""
     is_page: bool = False
     summary: str = ""
     cover: str = ""

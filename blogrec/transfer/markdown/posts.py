@@ -36,7 +36,7 @@ def read_posts(site: Site, context: Context) -> Iterator[PostRecord]:
         context = replace(
             context, times=context.times.in_zone(ZoneInfo(site.config.text("timezone")))
         )
-    for name in site.unsupported:
+    for name in site.skipped:
         context.report.remark(Remark.SKIPPED, name)
     cascades = _cascades(site)
     keys: set[str] = set()
@@ -82,7 +82,7 @@ def _is_scaffolding(site: Site, fields: Fields, text: str) -> bool:
 
 def _exported(site: Site, entry: Entry, fields: Fields, text: str, context: Context) -> PostRecord:
     body = Body(site, entry, context.images, context.report)
-    author, status = fields.text("author"), fields.text("status")
+    author, status, audience = map(fields.text, ["author", "status", "audience"])
     return PostRecord(
         key=fields.text(EXPORT_KEY),
         title=fields.text("title"),
@@ -93,6 +93,7 @@ def _exported(site: Site, entry: Entry, fields: Fields, text: str, context: Cont
         tags=tuple(fields.texts("tags")),
         slug=fields.text("slug"),
         status=status if status in Post.Status.values else _status(site, entry, fields, context),
+        audience=audience if audience in Post.Audience.values else "",
         is_page=fields.text("layout") == "page",
         summary=fields.text("summary"),
         cover=body.image(fields.text("cover")) or "",

@@ -5,9 +5,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
+from pathlib import Path
 
 from blogrec.core.files import decoded
-from blogrec.transfer.folders import Folder
+from blogrec.transfer.folders import Folder, ZipFolder
 from blogrec.transfer.markdown import front_matter
 from blogrec.transfer.markdown.front_matter import Fields
 
@@ -52,27 +54,12 @@ class Site:
     def __init__(self, folder: Folder) -> None:
         self.folder = folder
         names = folder.names()
-        self.root = _root(names)
-        self._names = [name.removeprefix(self.root) for name in names if name.startswith(self.root)]
-        tops = {name.partition("/")[0] for name in self._names if "/" in name}
-        # Naming the folder as the whole site would gives its posts the same keys either way.
-        above = folder.path.resolve().parts[-2:] if not self.root else ()
-        self._prefix = ""
-        if above and above[-1] in (*_POST_FOLDERS, "content"):
-            self._prefix = f"{above[-1]}/"
-        elif above[:1] == ("content",):
-            self._prefix = "/".join(above) + "/"
-        self.generator = ""
-        if "content" in tops or self._prefix.startswith("content/"):
-            self.generator = "hugo"
-        elif any(name.startswith(("source/_posts/", "source/_drafts/")) for name in self._names):
-            self.generator = "hexo"
-        elif any(_POST_FOLDERS & set(name.split("/")) for name in self._names):
-            self.generator = "jekyll"
-        if self.generator == "hugo" and tops & _POST_FOLDERS:
-            self.generator = "jekyll"
+        self.root = _root(names, is_archive=isinstance(folder, ZipFolder))
+        self._names = [name.removeprefix(self.root) for name in names]
+        self._prefix = "" if self.root else _place_in_site(folder.path)
+        self.generator = _generator([self._prefix + name for name in self._names])
         self.entries: list[Entry] = []
-        self.unsupported: list[str] = []
+        self.skipped: list[str] = []
         self._sort_files()
 
     def read(self, name: str) -> str:
@@ -124,11 +111,13 @@ class Site:
             if extension not in (*MARKDOWN, *_OTHER_FORMATS, ".html"):
                 continue
             if not (entry := self._entry(name)):
+                if extension in MARKDOWN and name.partition("/")[0] not in (*_NOT_CONTENT, "_site"):
+                    self.skipped.append(self.root + name)
                 continue
             if extension in MARKDOWN or (extension == ".html" and "_posts/" in self._prefix + name):
                 self.entries.append(entry)
             elif extension != ".html":
-                self.unsupported.append(entry.name)
+                self.skipped.append(entry.name)
 
     def _entry(self, name: str) -> Entry | None:
         whole_name = self.root + name
@@ -165,12 +154,34 @@ def _without_extension(name: str) -> str:
     return re.sub(r"/_?index(?=(\.[\w-]+)?$)", "", stem)
 
 
-def _root(names: list[str]) -> str:
+def _generator(names: list[str]) -> str:
+    if any(name.startswith(("source/_posts/", "source/_drafts/")) for name in names):
+        return "hexo"
+    has_content = any(name.startswith("content/") and name.endswith(MARKDOWN) for name in names)
+    if has_content and not any(name.startswith("_posts/") for name in names):
+        return "hugo"
+    return "jekyll" if any(_POST_FOLDERS & set(name.split("/")) for name in names) else ""
+
+
+def _place_in_site(folder: Path) -> str:
+    """Naming a part of a site as the whole would gives its posts the same keys either way."""
+    above, name = folder.resolve().parent.name, folder.resolve().name
+    if (above == "content" and not (folder / "content").is_dir()) or (
+        above == "source" and name in _POST_FOLDERS
+    ):
+        return f"{above}/{name}/"
+    is_hexo_source = name == "source" and (folder / "_posts").is_dir()
+    return f"{name}/" if is_hexo_source or name in (*_POST_FOLDERS, "content") else ""
+
+
+def _root(names: list[str], *, is_archive: bool) -> str:
     """The folders that merely wrap the site, as archives of a repository have."""
-    parts = posixpath.dirname(posixpath.commonprefix(names)).split("/")
-    root = ""
-    for part in filter(None, parts):
-        if part in ("content", "source", *_POST_FOLDERS):
-            break
-        root += f"{part}/"
-    return root
+    shared = posixpath.dirname(posixpath.commonprefix(names)).split("/")
+    wrappers = list(
+        takewhile(lambda part: part not in ("", "content", "source", *_POST_FOLDERS), shared)
+    )
+    root = "".join(f"{part}/" for part in wrappers)
+    if _generator([name.removeprefix(root) for name in names]):
+        return root
+    # In a plain folder, keys must not change once a second subfolder is added.
+    return f"{wrappers[0]}/" if is_archive and wrappers else ""

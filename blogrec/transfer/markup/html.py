@@ -148,7 +148,7 @@ class _Converter(MarkdownConverter):
 
     def convert_table(self, tag: Tag, text: str, parent_tags: set[str]) -> str:
         has_header = tag.tr is not None and tag.tr.th is not None and tag.tr.td is None
-        too_rich = tag.select_one("[colspan],[rowspan],caption,table,pre,ul,ol,p,br,gap")
+        too_rich = tag.select_one("[colspan],[rowspan],caption,tfoot,table,pre,ul,ol,p,br,gap")
         if has_header and not too_rich:
             return f"\n\n{text.strip()}\n\n"
         return _as_html(self, tag, text, parent_tags)

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from datetime import datetime
+from datetime import UTC, datetime
 from urllib.parse import unquote
 
 from django.utils.translation import gettext as _
@@ -98,7 +98,7 @@ class Export:
         key = as_key(f"{self._site}:{post_id or item['guid'] or item['link'] or item['title']}")
         meta = [(entry["meta_key"], entry["meta_value"]) for entry in item.all("postmeta")]
         categories = sorted(_terms(item, "category"), key=lambda name: name in _NO_CATEGORY)
-        author = item["creator"] or self._context.author
+        author = item["creator"].strip("<>") or self._context.author
         body, cover = self._body_and_cover(item, dict(meta).get("_thumbnail_id", ""))
         old_slugs = [value for name, value in meta if name == "_wp_old_slug"]
         parent = posixpath.dirname(links.split_url(item["link"]).path.rstrip("/"))
@@ -168,9 +168,10 @@ class Export:
 
     def _time(self, element: Element, name: str) -> datetime | None:
         # A draft has only its local time, and zeros for the other.
-        for text, zone in ((element[f"{name}_gmt"], "Z"), (element[name], "")):
+        local = self._context.times
+        for text, times in ((element[f"{name}_gmt"], local.in_zone(UTC)), (element[name], local)):
             if text and not text.startswith(("0000", "-")):
-                return self._context.times.read(text + zone)
+                return times.read(text)
         return None
 
 

@@ -1,5 +1,16 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import URLPattern, URLResolver, path
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from blogrec.web.transfer import api, views
+
+urlpatterns: list[URLPattern | URLResolver] = [
+    path("me/import/", views.import_page, name="import"),
+    path("me/export/", views.export_page, name="export"),
+    path("me/export/mine/", views.export_own, name="export-own"),
+    path("me/export/site/", views.export_site, name="export-site"),
+]
 # Under /api/v1/.
-api_patterns: list[URLPattern | URLResolver] = []
+api_patterns: list[URLPattern | URLResolver] = [
+    path("import/", api.ImportView.as_view(), name="import"),
+    path("export/", api.SiteExportView.as_view(), name="export-site"),
+    path("me/export/", api.OwnExportView.as_view(), name="export-own"),
+]

@@ -1,0 +1,91 @@
+"""import_posts beside only rendering: python -m benchmarks.import_posts [--posts N] [--blog DIR]
+
+The posts are the demo's, or those of a Markdown folder, repeated. The peer has their text in
+memory, and only its rendering is timed; the import is timed as a whole process.
+"""
+
+import argparse
+import html
+import time
+import tomllib
+from collections.abc import Callable
+from itertools import cycle, islice
+from pathlib import Path
+
+import django
+
+from benchmarks.measure import ROOT, Cost, blogrec, report, scratch_site
+
+MEMORY_LIMIT_MB = 1024
+
+
+def sample_texts(blog: Path | None) -> list[str]:
+    from blogrec.transfer.markdown.front_matter import split
+
+    if blog:
+        return [split(path.read_text("utf-8"))[1] for path in sorted(blog.rglob("*.md"))]
+    topics = sorted((ROOT / "blogrec/web/demo/posts").glob("*.toml"))
+    return [
+        post["text"] for path in topics for post in tomllib.loads(path.read_text("utf-8"))["posts"]
+    ]
+
+
+def write_markdown(home: Path, texts: list[str]) -> Path:
+    folder = home / "blog/source/_posts"
+    folder.mkdir(parents=True)
+    for n, text in enumerate(texts):
+        (folder / f"post-{n}.md").write_text(
+            f"---\ntitle: Post {n}\ndate: 2020-01-{n % 28 + 1:02} 10:00:00\nauthor: user{n % 50}\n"
+            f"categories: [topic{n % 20}]\ntags: [tag{n % 500}, tag{n % 37}]\n---\n{text}",
+            "utf-8",
+        )
+    return home / "blog"
+
+
+def write_wordpress(home: Path, texts: list[str]) -> Path:
+    from blogrec.core.markdown import render
+
+    contents = {text: html.escape(render(text).html) for text in set(texts)}
+    with (home / "export.xml").open("w", encoding="utf-8") as file:
+        file.write('<rss xmlns:wp="http://wordpress.org/export/1.2/" xmlns:content="c"><channel>')
+        file.writelines(
+            f"<item><title>Post {n}</title><link>/old/{n}</link><wp:post_id>{n}</wp:post_id>"
+            f"<wp:status>publish</wp:status><wp:post_type>post</wp:post_type>"
+            f"<content:encoded>{contents[text]}</content:encoded></item>\n"
+            for n, text in enumerate(texts)
+        )
+        file.write("</channel></rss>")
+    return home / "export.xml"
+
+
+def import_cost(write: Callable[[Path, list[str]], Path], texts: list[str]) -> Cost:
+    with scratch_site() as home:
+        return blogrec("import_posts", write(home, texts))
+
+
+def main(posts: int, blog: Path | None, wordpress: bool) -> None:
+    with scratch_site():
+        django.setup()
+        from blogrec.core.markdown import render
+
+        texts = list(islice(cycle(sample_texts(blog)), posts))
+        write = write_wordpress if wordpress else write_markdown
+        tenth, whole = import_cost(write, texts[: posts // 10]), import_cost(write, texts)
+        started = time.perf_counter()
+        for text in texts:
+            render(text)
+        rendering = time.perf_counter() - started
+    print(f"{posts // 10:,} posts: {tenth}\n{posts:,} posts: {whole}")
+    report("time", whole.seconds, rendering, 2)
+    report("ten times the posts", whole.seconds, tenth.seconds, 11)
+    report("memory", whole.peak_mb, MEMORY_LIMIT_MB, 1)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--posts", type=int, default=10_000)
+    parser.add_argument("--blog", type=Path, help="a folder of Markdown to take the texts from")
+    parser.add_argument(
+        "--wordpress", action="store_true", help="import them as a WordPress export"
+    )
+    main(**vars(parser.parse_args()))
