@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
+from django.utils.translation import gettext as _
+
 from blogrec.core.progress import progress
 
 MAX_LINE_LENGTH = 4_000_000
@@ -19,7 +21,7 @@ class BadInput(Exception):
         self.path: Path | None = None
 
     def __str__(self) -> str:
-        place = [str(self.path or ""), f"line {self.line}" if self.line else ""]
+        place = [str(self.path or ""), _("line %d") % self.line if self.line else ""]
         return ": ".join(filter(None, [", ".join(filter(None, place)), self.cause]))
 
 
@@ -66,4 +68,4 @@ def _check_text(text: str, first_line: int) -> None:
         problem = error.start
     if problem >= 0:
         line = first_line + text.count("\n", 0, problem)
-        raise BadInput("this is not UTF-8 text. Save the file as UTF-8.", line=line)
+        raise BadInput(_("this is not UTF-8 text. Save the file as UTF-8."), line=line)

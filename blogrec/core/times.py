@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta, timezone, tzinfo
 
 from dateutil import parser
 from django.utils.timezone import get_default_timezone
+from django.utils.translation import gettext as _
 
 DATE_ORDERS = ("dmy", "mdy")
 EARLIEST, LATEST = datetime(1900, 1, 1, tzinfo=UTC), datetime(2200, 1, 1, tzinfo=UTC)
@@ -44,10 +45,12 @@ class TimeReader:
             if EARLIEST <= moment < LATEST:
                 return moment.astimezone(UTC)
         except _Unclear as error:
-            raise ValueError(f"the time {text[:80]!r} {error}") from None
+            raise ValueError(
+                _("the time %(time)r %(problem)s") % {"time": text[:80], "problem": error}
+            ) from None
         except (ValueError, ArithmeticError, OSError):
             pass
-        raise ValueError(f"{text[:80]!r} is not a time. Use ISO 8601 or Unix seconds.")
+        raise ValueError(_("%r is not a time. Use ISO 8601 or Unix seconds.") % text[:80])
 
     def _parse(self, text: str) -> datetime:
         if len(text) > 100:
@@ -76,9 +79,9 @@ class TimeReader:
             return False
         evident = _evident_order(match)
         if evident and self._order and evident != self._order:
-            raise _Unclear(f"is not in the {self._order} order of the file's other dates.")
+            raise _Unclear(_("is not in the %s order of the file's other dates.") % self._order)
         if not (order := evident or self._order):
-            raise _Unclear("could be day or month first. Pass --date-order dmy or mdy.")
+            raise _Unclear(_("could be day or month first. Pass --date-order dmy or mdy."))
         return order == "dmy"
 
 
@@ -94,12 +97,14 @@ def _evident_order(match: re.Match[str]) -> str | None:
 
 def _from_number(number: float) -> datetime:
     if int(number) in _DAY_NUMBERS:
-        raise _Unclear("looks like a spreadsheet's day number. Format the column as dates.")
+        raise _Unclear(_("looks like a spreadsheet's day number. Format the column as dates."))
     # Seconds reach 1e11 in the year 5138, so anything larger is in milliseconds.
     return datetime.fromtimestamp(number / 1000 if number >= 1e11 else number, UTC)
 
 
 def _zone(name: str | None, offset: int | None) -> tzinfo | None:
     if name and offset is None:
-        raise _Unclear(f"names the zone {name}, which is ambiguous. Use an offset like +08:00.")
+        raise _Unclear(
+            _("names the zone %s, which is ambiguous. Use an offset like +08:00.") % name
+        )
     return None if offset is None else timezone(timedelta(seconds=offset))
