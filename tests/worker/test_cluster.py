@@ -111,8 +111,13 @@ def test_beat_redis_worker_yarn_mysql_api(transactional_db, tmp_path):
     first, second, _ = (make_post(title) for title in ("First", "Second", "Third"))
     like(make_user("ann"), first, second)
     like(make_user("bob"), first)
-    variables = {"BLOGREC_RUNNER": "hadoop", "TOY_JOB": "recommend"}
-    variables["REDIS_URL"] = os.environ["REDIS_URL"]
+    variables = {
+        "BLOGREC_RUNNER": "hadoop",
+        "REDIS_URL": os.environ["REDIS_URL"],
+        "TOY_JOB": "recommend",
+        # The one whose suggestions can only have come from the job.
+        "BLOGREC_RECOMMEND_ALGORITHM": "item-cf",
+    }
     with Site(tmp_path, site_variables() | variables) as site:
         site.start()
         ended = Run.objects.exclude(finished_at=None)
