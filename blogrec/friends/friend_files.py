@@ -52,8 +52,8 @@ def _name_lists(lines: Iterator[str]) -> Iterator[pl.DataFrame]:
             "{text!r} is not names between spaces. A CSV file needs the header user,friend.",
         )
         names = text.str.replace(r"^([^\s:：]+)\s*(：|:(\s|$))", "$1 ").str.extract_all(r"\S+")
-        lists = frame.select("line", user=names.list.first(), friend=names.list.slice(1))
-        yield lists.explode("friend")
+        friends = pl.when(names.list.len() > 1).then(names.list.slice(1))
+        yield frame.select("line", user=names.list.first(), friend=friends).explode("friend")
 
 
 def _checked(frame: pl.DataFrame) -> pl.DataFrame:

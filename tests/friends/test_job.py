@@ -75,8 +75,8 @@ def test_short_lists_are_exact_in_order_and_the_same_however_split(graph, cap):
 
 def test_someone_with_20000_friends_introduces_the_best_connected():
     graph = nx.star_graph(20_000)
-    graph.add_edges_from([(9000, 9001), (9000, 9002), (9000, 9003)])
-    found = suggest(graph, top=3, cap=2)
-    assert found[5] == [(9000, 1), (9001, 1)]
-    # 9003 is past the cap, and still shares both 0 and 9000 with 9002.
+    graph.add_edges_from([(9000, 9001), (9000, 9002), (9000, 9003), (8000, 8001), (8000, 8002)])
+    found = suggest(graph, top=2, cap=4)
+    assert found[5] == [(9000, 1), (8000, 1)]
+    # These two are past the cap, but they meet through 9000, and 0 still counts.
     assert sorted(found[9002]) == [(9001, 2), (9003, 2)]
