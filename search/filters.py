@@ -31,9 +31,9 @@ class Filters:
 
     def narrow(self, posts: PostQuerySet) -> PostQuerySet:
         if self.category:
-            posts = posts.filter(category__in=_labels_called(Category, self.category))
+            posts = posts.filter(category=_label_called(Category, self.category))
         if self.tag:
-            posts = posts.filter(tags__in=_labels_called(Tag, self.tag))
+            posts = posts.filter(tags=_label_called(Tag, self.tag))
         if self.author:
             posts = posts.filter(author__username=self.author)
         if self.since:
@@ -43,9 +43,10 @@ class Filters:
         return posts
 
 
-def _labels_called(model: type[Category | Tag], text: str) -> list[int]:
+def _label_called(model: type[Category | Tag], text: str) -> int:
+    """Its id, or 0, which no label has."""
     ids = model.objects.values_list("pk", flat=True)
-    return list(ids.filter(slug=text) or ids.filter(folded_name=Label.fold(text)))
+    return ids.filter(slug=text).first() or ids.filter(folded_name=Label.fold(text)).first() or 0
 
 
 def _moment(day: date, clock: time) -> datetime:
