@@ -1,0 +1,36 @@
+"""Addresses are counted by a keyed hash, so hiding or showing them changes no figure."""
+
+import re
+from functools import cache
+
+from django.conf import settings
+from django.utils.crypto import salted_hmac
+
+from blogrec.core.proxies import parse_address
+from hadoop.traffic_terms import key_of
+
+
+@cache
+def _secret(site_secret: str) -> bytes:
+    return salted_hmac("analytics.addresses", "", site_secret, algorithm="sha256").digest()
+
+
+def as_hex(key: int) -> str:
+    return key.to_bytes(8, signed=True).hex()
+
+
+def stored_address(text: str) -> tuple[str, int] | None:
+    """The address as it may be stored, and its key. None if the text is no address."""
+    if (address := parse_address(text)) is None:
+        return None
+    plain = str(address).partition("%")[0]
+    key = key_of(plain, _secret(settings.SECRET_KEY))
+    return as_hex(key) if settings.TRAFFIC_HASH_ADDRESSES else plain, key
+
+
+def searched_key(text: str) -> int | None:
+    """The key of an address, or of the hash shown in its place."""
+    if re.fullmatch(r"[0-9a-fA-F]{16}", text):
+        return int.from_bytes(bytes.fromhex(text), signed=True)
+    stored = stored_address(text)
+    return stored[1] if stored else None

@@ -1,0 +1,106 @@
+"""Storing a log's new hits as shards: all of them, or none if the import is cut off."""
+
+import fcntl
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from django.db import transaction
+
+from analytics.logs.parsing import EXPECTED, LogParser
+from analytics.logs.reading import read_chunks
+from analytics.logs.repeats import RepeatFinder
+from analytics.models import JOB, LogImport, Shard, logs_folder
+from blogrec.core.actions import request_run
+from blogrec.core.files import BadInput
+
+PROBLEMS_SHOWN = 5
+# A file that starts with this many bad lines is not read to its end.
+_HOPELESS = 100_000
+
+
+@dataclass
+class Outcome:
+    log: LogImport
+    # Line number and cause, for the first few bad lines.
+    problems: list[tuple[int, str]] = field(default_factory=list)
+
+
+def import_log(path: Path) -> Outcome:
+    outcome = Outcome(LogImport(name=path.name.encode(errors="replace").decode()[:255]))
+    with _sole_import() as scratch:
+        try:
+            shards = list(_write_shards(path, outcome, scratch))
+        except BadInput as error:
+            error.path = path
+            raise
+        if shards:
+            _keep(outcome.log, shards, scratch)
+            request_run(JOB)
+    return outcome
+
+
+@contextmanager
+def _sole_import() -> Iterator[Path]:
+    """Imports take turns, since each must see what the last one added. Gives a scratch folder."""
+    scratch = logs_folder() / "incoming"
+    logs_folder().mkdir(parents=True, exist_ok=True)
+    with (logs_folder() / "import.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        shutil.rmtree(scratch, ignore_errors=True)
+        scratch.mkdir()
+        try:
+            yield scratch
+        finally:
+            shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _write_shards(path: Path, outcome: Outcome, scratch: Path) -> Iterator[Shard]:
+    log, parser, finder = outcome.log, LogParser(), RepeatFinder(scratch)
+    for chunk in read_chunks(path):
+        hits, bad = parser.parse(chunk.lines)
+        log.bad += len(bad)
+        outcome.problems += bad.head(PROBLEMS_SHOWN - len(outcome.problems)).rows()
+        if hits.is_empty():
+            if log.opening is None and log.bad >= _HOPELESS:
+                break
+            continue
+        fingerprints = hits["fingerprint"].to_numpy()
+        if log.opening is None:
+            log.opening = int(fingerprints[0])
+        new = hits.filter(~finder.repeats(fingerprints, hits["time"].to_numpy(), chunk.is_last))
+        log.added += len(new)
+        log.repeated += len(hits) - len(new)
+        if len(new):
+            yield _write_shard(new, scratch)
+    if log.opening is None:
+        first = "".join(f" Line {line}: {cause}." for line, cause in outcome.problems[:1])
+        raise BadInput(f"no line is a hit. Expected {EXPECTED}.{first}")
+
+
+def _write_shard(hits: pl.DataFrame, scratch: Path) -> Shard:
+    times = hits["time"].to_numpy()
+    first, last = int(times.min()), int(times.max())
+    shard = Shard(
+        name=uuid.uuid4().hex, hits=len(hits), first_time=first, last_time=last, kept_from=first
+    )
+    # In order of time, so that the newest hits are a shard's last rows.
+    in_order = hits.drop("fingerprint").sort("time", maintain_order=True)
+    in_order.write_parquet(scratch / shard.path.name, row_group_size=2**15)
+    np.save(scratch / shard.fingerprints_path.name, np.sort(hits["fingerprint"].to_numpy()))
+    return shard
+
+
+@transaction.atomic
+def _keep(log: LogImport, shards: list[Shard], scratch: Path) -> None:
+    log.save()
+    for shard in shards:
+        shard.log = log
+        shard.save()
+        for place in (shard.path, shard.fingerprints_path):
+            (scratch / place.name).rename(place)

@@ -1,0 +1,158 @@
+"""Lines of access logs and tracker logs, as hits."""
+
+from datetime import UTC, datetime
+
+import polars as pl
+
+from analytics.addresses import as_hex, stored_address
+from analytics.logs.reading import LONGEST_LINE
+from hadoop.kernels.hits import HITS, per_distinct
+from hadoop.traffic_terms import FIRST_YEAR, LAST_YEAR, key_of, milliseconds
+
+EXPECTED = (
+    'a combined access log (address - - [time] "request" status size "referrer" "agent") '
+    "or a tracker log (16 fields between |), in UTF-8"
+)
+
+_QUOTED = r'(?:[^"\\]|\\.)*'
+_ACCESS = (
+    r"^(?:[-A-Za-z0-9.]*[A-Za-z][-A-Za-z0-9.]*(?::[0-9]+)? )?(?P<address>[^ |]+) [^\[]*"
+    rf'\[(?P<time>[^\]]+)\] +"(?P<request>{_QUOTED})" +(?P<status>[0-9]{{3}})'
+    rf'(?:$|[ \t]+(?P<size>[^ ]*)(?: +"(?P<referrer>{_QUOTED})"'
+    rf'(?: +"(?P<agent>{_QUOTED})(?P<closed>")?)?)?)'
+)
+_TIME_FORMATS = ["%d/%b/%Y:%H:%M:%S%.f %z", "%Y-%m-%dT%H:%M:%S%.f%#z"]
+_STATIC_FILE = (
+    r"(?i)^[^?#]*\.(?:css|m?js|map|json|xml|txt|csv|webmanifest|wasm"
+    r"|png|jpe?g|gif|webp|avif|svg|ico|bmp|tiff?|woff2?|[ot]tf|eot"
+    r"|mp[34]|mpe?g|m4a|og[gv]|webm|wav|flv|swf|mov|avi|pdf|docx?|xlsx?|pptx?"
+    r"|zip|t?gz|tar|bz2|xz|zst|7z|rar|jar|exe|dmg|iso|apk|deb|rpm)(?:[?#]|$)"
+)
+_TRACKER_FIELDS = 16
+# A title can hold the separator, so what follows it is counted from the end.
+_FROM_END = {"screen": -12, "language": -10, "referrer": -5, "agent": -4, "visitor": -3}
+
+
+class LogParser:
+    """Reads one file's chunks in order."""
+
+    def __init__(self) -> None:
+        self._has_agents = self._has_lines = False
+
+    def parse(self, lines: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+        """The hits, each with a `fingerprint`, and the bad lines' `number` and `problem`."""
+        lines = lines.filter(pl.col("line") != "")
+        is_long = pl.col("line").str.len_chars() > LONGEST_LINE
+        access = lines.filter(~is_long).with_columns(
+            pl.col("line").str.extract_groups(_ACCESS).alias("_")
+        )
+        is_access = pl.col("_").struct.field("status").is_not_null()
+        rows = pl.concat(
+            [
+                self._access_rows(access.filter(is_access).drop("line").unnest("_")),
+                _tracker_rows(access.filter(~is_access).drop("_")),
+                lines.filter(is_long).select(
+                    "number", problem=pl.lit(f"it has over {LONGEST_LINE:,} characters")
+                ),
+            ],
+            how="diagonal",
+        )
+        rows = _checked(_with_addresses(rows)).sort("number")
+        bad = rows.filter(pl.col("problem").is_not_null()).select("number", "problem")
+        return _finished(rows.filter(pl.col("problem").is_null())), bad
+
+    def _access_rows(self, rows: pl.DataFrame) -> pl.DataFrame:
+        self._has_agents |= rows["agent"].is_not_null().any()
+        self._has_lines |= rows["is_ended"].any()
+        is_whole = pl.col("closed").is_not_null()
+        if self._has_lines and not self._has_agents:
+            # The common format, whose lines end with the size.
+            is_whole = pl.col("size").str.contains(r"^(\d+|-)$").fill_null(False)
+        request = pl.col("request").str.splitn(" ", 3)
+        method, url = request.struct[0], request.struct[1].fill_null("")
+        status = pl.col("status").cast(pl.Int16)
+        times = (
+            pl.col("time").str.to_datetime(form, time_unit="ms", time_zone="UTC", strict=False)
+            for form in _TIME_FORMATS
+        )
+        return rows.select(
+            "number",
+            "address",
+            pl.col("referrer", "agent").replace("-", ""),
+            time=pl.coalesce(times).dt.epoch("ms"),
+            method=method.str.head(20),
+            url=url,
+            status=status,
+            # 304 is a page shown from the browser's cache.
+            is_view=(method == "GET")
+            & (status.is_between(200, 299) | (status == 304))
+            & ~url.str.contains(_STATIC_FILE),
+            identity=pl.concat_str("request", "status", separator=" "),
+            problem=pl.when(~pl.col("is_ended") & ~is_whole).then(pl.lit("it is cut short")),
+        )
+
+
+def _tracker_rows(lines: pl.DataFrame) -> pl.DataFrame:
+    fields = pl.col("fields").list
+
+    def field(position: int) -> pl.Expr:
+        return fields.get(position, null_on_oob=True).str.strip_chars()
+
+    session = field(-2).str.extract_groups(r"^(.{1,200})_[0-9]+_([0-9]{1,18})$").struct
+    title_length = (fields.len().cast(pl.Int64) - _TRACKER_FIELDS + 1).clip(lower_bound=0)
+    is_short = fields.len() < _TRACKER_FIELDS
+    return lines.with_columns(fields=pl.col("line").str.split("|")).select(
+        "number",
+        *(field(position).alias(name) for name, position in _FROM_END.items()),
+        url=field(0),
+        title=fields.slice(2, title_length).list.join("|"),
+        session=session[0],
+        time=session[1].cast(pl.Int64),
+        address=field(-1),
+        is_view=True,
+        # Not the address: a line cut within it still parses, and is the same hit once whole.
+        identity=pl.concat_str(field(0), field(-6), field(-2), separator=" "),
+        problem=pl.when(is_short & ~pl.col("is_ended"))
+        .then(pl.lit("it is cut short"))
+        .when(is_short)
+        .then(pl.lit("it is neither an access-log line nor 16 fields between |"))
+        .when(session[0].is_null())
+        .then(pl.lit("its session is not id_count_milliseconds"))
+        .when(field(-3) == "")
+        .then(pl.lit("it has no visitor id")),
+    )
+
+
+def _with_addresses(rows: pl.DataFrame) -> pl.DataFrame:
+    texts = rows["address"].drop_nulls().unique().to_list()
+    found = [(text, *stored) for text in texts if (stored := stored_address(text))]
+    schema = {"written": pl.String, "address": pl.String, "address_key": pl.Int64}
+    addresses = pl.DataFrame(found, schema, orient="row")
+    return rows.rename({"address": "written"}).join(addresses, "written", "left")
+
+
+def _checked(rows: pl.DataFrame) -> pl.DataFrame:
+    """Problems quote nothing from a line, which may hold an address that is to be hidden."""
+    span = (milliseconds(datetime(year, 1, 1, tzinfo=UTC)) for year in (FIRST_YEAR, LAST_YEAR + 1))
+    return rows.with_columns(
+        problem=pl.coalesce(
+            "problem",
+            pl.when(pl.col("time").is_null())
+            .then(pl.lit("its time is not like 17/May/2015:10:05:03 +0000"))
+            .when(~pl.col("time").is_between(next(span), next(span), closed="left"))
+            .then(pl.lit(f"its time is not within {FIRST_YEAR} to {LAST_YEAR}"))
+            .when(pl.col("address").is_null())
+            .then(pl.lit("its address is not an IP address")),
+        )
+    )
+
+
+def _finished(rows: pl.DataFrame) -> pl.DataFrame:
+    rows = rows.with_columns(pl.col(pl.String).fill_null(""))
+    pairs = rows.select(pl.concat_str("address_key", "agent", separator=" ")).to_series()
+    by_agent = per_distinct(pairs, lambda pair: as_hex(key_of(pair)), pl.String)
+    is_tracked = pl.col("visitor") != ""
+    rows = rows.with_columns(visitor=pl.when(is_tracked).then("visitor").otherwise(by_agent))
+    texts = rows.select(pl.concat_str("time", "visitor", "identity", separator=" ")).to_series()
+    fingerprints = pl.Series([key_of(text) for text in texts.to_list()], dtype=pl.Int64)
+    return rows.select(*HITS.names(), fingerprint=fingerprints)

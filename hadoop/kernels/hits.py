@@ -1,0 +1,117 @@
+"""From hits to the tallies of their days."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from datetime import date, tzinfo
+from typing import Any
+from urllib.parse import unquote
+
+import numpy as np
+import polars as pl
+
+from hadoop.kernels.tally import SUMS, UNNAMED, VISIT, Tally
+from hadoop.traffic_terms import SLOT, day_and_hour, key_of
+from hadoop.user_agents import describe
+
+# The columns of a shard. `method` and `status` are an access log's; the rest may be empty too.
+HITS = pl.Schema(
+    {"time": pl.Int64(), "address_key": pl.Int64(), "status": pl.Int16(), "is_view": pl.Boolean()}
+    | dict.fromkeys(["address", "visitor", "session", "method", "url", "title"], pl.String())
+    | dict.fromkeys(["referrer", "agent", "language", "screen"], pl.String())
+)
+_AGENTS = pl.Schema(
+    dict.fromkeys(["agent", "browser", "os", "brand"], pl.String()) | {"is_bot": pl.Boolean()}
+)
+_DIMENSIONS = ["page", "referrer", "language", "screen", "browser", "os", "brand", "device"]
+_LONGEST_VALUE = 300
+
+
+def per_distinct(column: pl.Series, function: Callable[[Any], Any], dtype: Any) -> pl.Series:
+    """Map a column by a Python function, calling it once for each distinct value."""
+    values = column.unique()
+    results = pl.Series([function(value) for value in values.to_list()], dtype=dtype)
+    return column.replace_strict(values, results, return_dtype=dtype).cast(dtype)
+
+
+def days_of(times: pl.Series, zone: tzinfo) -> set[date]:
+    return {day_and_hour(slot * SLOT, zone)[0] for slot in (times // SLOT).unique()}
+
+
+def tallies_of(hits: pl.DataFrame, zone: tzinfo) -> dict[date, Tally]:
+    if hits.is_empty():
+        return {}
+    hits = _with_agents(_with_hours(hits, zone))
+    is_view = pl.col("is_view") & ~pl.col("is_bot")
+    tallies: dict[date, Tally] = defaultdict(Tally)
+
+    sums = hits.group_by("day", "hour").agg(
+        pv=is_view.sum(), hits=pl.len(), bot_hits=pl.col("is_bot").sum()
+    )
+    for day, hour, *counts in sums.select("day", "hour", *SUMS).iter_rows():
+        tallies[day].sums[:, hour] = counts
+
+    views = _with_dimensions(hits.filter(is_view))
+    bots = hits.filter("is_bot").select("day", bot="browser")
+    for dimension, rows in [*((name, views) for name in _DIMENSIONS), ("bot", bots)]:
+        groups = rows.group_by("day", dimension).len().drop_nulls()
+        for day, value, count in groups.iter_rows():
+            tallies[day].counts[dimension][value] = count
+
+    for (day,), rows in _visits(views).partition_by("day", as_dict=True).items():
+        visits = tallies[day].visits = np.empty(len(rows), VISIT)
+        for name in VISIT.names or ():
+            visits[name] = rows[name].to_numpy()
+    return tallies
+
+
+def _with_hours(hits: pl.DataFrame, zone: tzinfo) -> pl.DataFrame:
+    hits = hits.with_columns(slot=pl.col("time") // SLOT)
+    rows = [(slot, *day_and_hour(slot * SLOT, zone)) for slot in hits["slot"].unique()]
+    schema = {"slot": pl.Int64, "day": pl.Date, "hour": pl.UInt8}
+    return hits.join(pl.DataFrame(rows, schema, orient="row"), "slot")
+
+
+def _with_agents(hits: pl.DataFrame) -> pl.DataFrame:
+    described = ((text, describe(text)) for text in hits["agent"].unique())
+    rows = [(text, it.browser, it.os, it.brand, it.is_bot) for text, it in described]
+    return hits.join(pl.DataFrame(rows, _AGENTS, orient="row"), "agent")
+
+
+def _with_dimensions(views: pl.DataFrame) -> pl.DataFrame:
+    """An unknown value is empty; a null is left out of its dimension."""
+    url, referrer = pl.col("url"), pl.col("referrer")
+    source = _host(referrer).fill_null("")
+    is_internal = referrer.str.starts_with("/") | source.eq_missing(_host(url))
+    views = views.with_columns(
+        page=url.str.replace(r"[?#].*", "").str.replace(r"(?i)^https?://", ""),
+        referrer=pl.when(~is_internal).then(source.str.head(_LONGEST_VALUE)),
+        language=pl.col("language")
+        .str.to_lowercase()
+        .str.replace_all("_", "-")
+        .str.extract(r"^([a-z]{2,3}(?:-[a-z0-9]{2,8}){0,2})\b")
+        .fill_null(""),
+        screen=pl.col("screen")
+        .str.replace(r"[X*×]", "x")
+        .str.extract(r"^(\d{1,5}x\d{1,5})$")
+        .fill_null(""),
+        brand=pl.when(pl.col("brand") != "").then("brand"),
+        device=pl.concat_str("os", "brand", separator="\t"),
+    )
+    readable = per_distinct(views["page"], lambda page: unquote(page)[:_LONGEST_VALUE], pl.String)
+    return views.with_columns(page=readable)
+
+
+def _host(url: pl.Expr) -> pl.Expr:
+    host = url.str.extract(r"^[A-Za-z][-A-Za-z0-9+.]*://(?:[^/?#@]*@)?(\[[^\]]*\]|[^/?#:]+)")
+    return host.str.to_lowercase().str.strip_prefix("www.")
+
+
+def _visits(views: pl.DataFrame) -> pl.DataFrame:
+    visits = views.group_by(
+        "day", "hour", "slot", "visitor", "session", "device", address="address_key"
+    ).agg(first=pl.col("time").min(), last=pl.col("time").max())
+    return visits.with_columns(
+        per_distinct(visits["visitor"], key_of, pl.Int64),
+        per_distinct(visits["device"], key_of, pl.Int64),
+        per_distinct(visits["session"], lambda name: key_of(name) if name else UNNAMED, pl.Int64),
+    )

@@ -1,0 +1,114 @@
+"""A tally: all that a day's figures need from its hits. Tallies merge exactly, in any order."""
+
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import numpy as np
+import orjson
+
+from hadoop.blocks import Block
+from hadoop.traffic_terms import MOST_HOURS, SESSION_IDLE, SLOT
+
+# An access log names no sessions; they are told apart by idle time.
+UNNAMED = 0
+_IDENTITY = ["visitor", "session", "address", "device"]
+# The first and last of one visitor's views within one slot.
+VISIT = np.dtype([*((name, "<i8") for name in [*_IDENTITY, "first", "last"]), ("hour", "u1")])
+SUMS = ("pv", "hits", "bot_hits")
+
+Counts = dict[str, Counter[str]]
+
+
+@dataclass
+class Tally:
+    # A row for each of SUMS, a column for each hour.
+    sums: np.ndarray = field(default_factory=lambda: np.zeros((len(SUMS), MOST_HOURS), np.int64))
+    # Dimension -> value -> views, or hits for the dimension "bot".
+    counts: Counts = field(default_factory=lambda: defaultdict(Counter))
+    visits: np.ndarray = field(default_factory=lambda: np.empty(0, VISIT))
+
+    def to_block(self) -> Block:
+        counts = np.frombuffer(pack_counts(self.counts), np.uint8)
+        return {"sums": self.sums, "counts": counts, "visits": self.visits}
+
+    @classmethod
+    def from_block(cls, block: Block) -> "Tally":
+        return cls(block["sums"], unpack_counts(block["counts"].tobytes()), block["visits"])
+
+    def hours(self) -> dict[str, list[int]]:
+        """The metrics that need no other day, for each hour."""
+        hourly = [self.visits[self.visits["hour"] == hour] for hour in range(MOST_HOURS)]
+        return dict(zip(SUMS, self.sums.tolist(), strict=True)) | {
+            "uv": [count_visitors(visits) for visits in hourly],
+            "vv": [count_sessions(visits) for visits in hourly],
+        }
+
+    def totals(self) -> dict[str, int]:
+        sums = dict(zip(SUMS, self.sums.sum(axis=1).tolist(), strict=True))
+        return sums | {"uv": count_visitors(self.visits), "vv": count_sessions(self.visits)}
+
+
+def merged(tallies: Iterable[Tally]) -> Tally:
+    total, visits = Tally(), [np.empty(0, VISIT)]
+    for tally in tallies:
+        total.sums += tally.sums
+        for dimension, counts in tally.counts.items():
+            total.counts[dimension].update(counts)
+        visits.append(tally.visits)
+    total.visits = _one_a_slot(np.concatenate(visits))
+    return total
+
+
+def _one_a_slot(visits: np.ndarray) -> np.ndarray:
+    if not len(visits):
+        return visits
+    visits = visits[np.lexsort([visits[name] for name in ["hour", "first", *_IDENTITY[::-1]]])]
+    is_first = starts(visits["first"] // SLOT, *(visits[name] for name in _IDENTITY))
+    kept = visits[is_first]
+    kept["last"] = np.maximum.reduceat(visits["last"], np.flatnonzero(is_first))
+    return kept
+
+
+def starts(*columns: np.ndarray) -> np.ndarray:
+    """Whether each of the sorted rows differs from the one before."""
+    differs = np.ones(len(columns[0]), bool)
+    differs[1:] = np.any([column[1:] != column[:-1] for column in columns], axis=0)
+    return differs
+
+
+def distinct(keys: np.ndarray) -> np.ndarray:
+    """Like np.unique, whose hash table is several times slower than a sort for these keys."""
+    keys = np.sort(keys)
+    return keys[starts(keys)]
+
+
+def count_visitors(visits: np.ndarray) -> int:
+    return len(distinct(visits["visitor"]))
+
+
+def count_sessions(visits: np.ndarray) -> int:
+    is_named = visits["session"] != UNNAMED
+    unnamed = visits[~is_named]
+    unnamed = unnamed[np.lexsort([unnamed["first"], unnamed["visitor"]])]
+    begins = starts(unnamed["visitor"])
+    begins[1:] |= unnamed["first"][1:] - unnamed["last"][:-1] > SESSION_IDLE
+    return len(distinct(visits["session"][is_named])) + int(begins.sum())
+
+
+def pack_counts(counts: Counts) -> bytes:
+    return zlib.compress(orjson.dumps(counts, option=orjson.OPT_SORT_KEYS), 1)
+
+
+def unpack_counts(packed: bytes) -> Counts:
+    found = orjson.loads(zlib.decompress(packed))
+    return defaultdict(Counter, {name: Counter(counts) for name, counts in found.items()})
+
+
+def pack_visits(visits: np.ndarray) -> bytes:
+    return zlib.compress(visits.tobytes(), 1)
+
+
+def unpack_visits(packed: bytes) -> np.ndarray:
+    return np.frombuffer(zlib.decompress(packed), VISIT)
