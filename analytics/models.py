@@ -180,8 +180,8 @@ class Day(DayResult):
     hours = models.JSONField(_("by hour"), default=dict)
 
     class Meta(DayResult.Meta):
-        verbose_name = _("day")
-        verbose_name_plural = _("days")
+        verbose_name = _("daily figures")
+        verbose_name_plural = _("daily figures")
 
 
 class DayTally(DayResult):

@@ -12,7 +12,7 @@ METRICS = {
     "bot_hits": _("Bot hits"),
 }
 DIMENSIONS = {
-    "page": _("Pages"),
+    "page": _("Top pages"),
     "referrer": _("Referrers"),
     "browser": _("Browsers"),
     "os": _("Operating systems"),
