@@ -13,6 +13,7 @@ from itertools import cycle, islice
 from pathlib import Path
 
 import django
+from markdown_it import MarkdownIt
 
 from benchmarks.measure import ROOT, Cost, blogrec, report, scratch_site
 
@@ -43,9 +44,7 @@ def write_markdown(home: Path, texts: list[str]) -> Path:
 
 
 def write_wordpress(home: Path, texts: list[str]) -> Path:
-    from blogrec.core.markdown import render
-
-    contents = {text: html.escape(render(text).html) for text in set(texts)}
+    contents = {text: html.escape(MarkdownIt("gfm-like").render(text)) for text in set(texts)}
     with (home / "export.xml").open("w", encoding="utf-8") as file:
         file.write('<rss xmlns:wp="http://wordpress.org/export/1.2/" xmlns:content="c"><channel>')
         file.writelines(

@@ -4,13 +4,14 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, TypeVar
 
-from django.db import connection, models, transaction
+from django.db import DEFAULT_DB_ALIAS, connection, connections, models, transaction
 
 T = TypeVar("T")
 
 # Below the 999 parameters that Django allows in one SQLite statement.
 BATCH_SIZE = 900
 _ROWS_PER_TRANSACTION = 5000
+_STORED_AS_GIVEN = (models.CharField, models.TextField, models.IntegerField, models.FloatField)
 
 
 def batches(items: Iterable[T], size: int = BATCH_SIZE) -> Iterator[list[T]]:
@@ -40,6 +41,21 @@ def insert_rows(
     with connection.cursor() as cursor:
         for batch in batches(rows, 50_000):
             cursor.executemany(statement + placeholders, batch)
+
+
+def insert_instances(instances: Sequence[models.Model]) -> None:
+    """Like `bulk_create` but quicker; the instances get no ids."""
+    if not instances:
+        return
+    model, database = type(instances[0]), connections[DEFAULT_DB_ALIAS]
+    fields = [field for field in model._meta.concrete_fields if not field.auto_created]
+    columns = []
+    for field in fields:
+        values = [field.pre_save(instance, True) for instance in instances]
+        if not isinstance(field, _STORED_AS_GIVEN):
+            values = [field.get_db_prep_save(value, database) for value in values]
+        columns.append(values)
+    insert_rows(model, [field.name for field in fields], zip(*columns, strict=True))
 
 
 def insert_in_short_transactions(

@@ -3,7 +3,7 @@
 from django.utils import timezone
 
 from blogrec.comments.models import GUEST_NAME_LENGTH, Comment, recount
-from blogrec.core.bulk import values_by_key
+from blogrec.core.bulk import insert_instances, values_by_key
 from blogrec.transfer.records import CommentRecord, PostRecord, digest
 
 
@@ -39,7 +39,7 @@ def store_comments(posts: dict[int, PostRecord], users: dict[str, int]) -> int:
             earlier[record.id] = key
     if not new:
         return 0
-    Comment.objects.bulk_create(new.values(), batch_size=100)
+    insert_instances(list(new.values()))
     ids |= values_by_key(stored, "import_key", new)
     replies = [Comment(pk=ids[key], parent_id=ids[parent]) for key, parent in parents.items()]
     Comment.objects.bulk_update(replies, ["parent"], batch_size=100)

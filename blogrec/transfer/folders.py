@@ -21,6 +21,7 @@ MAX_FILES = 200_000
 MAX_UNPACKED_BYTES = 4 * 2**30
 # Text packs to a fifth or a tenth of its size; only a zip bomb comes near this.
 _MAX_PACKING = 200
+_USUAL_BYTES = 2**16
 _IGNORED = {"node_modules", "__MACOSX"}
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplementedError, OSError)
 
@@ -68,7 +69,10 @@ class Folder(ABC):
 
     def read(self, name: str, limit: int) -> bytes:
         with self.open(name) as file:
-            content = file.read(limit + 1)
+            # Asking for the whole limit at once would allocate it for every small file.
+            content = file.read(_USUAL_BYTES)
+            if len(content) == _USUAL_BYTES:
+                content += file.read(limit + 1 - _USUAL_BYTES)
             if len(content) > limit:
                 raise BadInput(_("the file is larger than %d MB.") % (limit // 2**20))
             return content
@@ -89,7 +93,7 @@ class DiskFolder(Folder):
         return name in self._spelled or (bool(self._only) and self._is_inside(self._root / name))
 
     def _open(self, name: str) -> IO[bytes]:
-        return (self._root / self._spelled.get(name, name)).open("rb")
+        return open(f"{self._root}/{self._spelled.get(name, name)}", "rb")  # noqa: PTH123
 
     def _is_inside(self, path: Path) -> bool:
         try:

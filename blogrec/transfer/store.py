@@ -14,7 +14,7 @@ from blogrec.accounts.importing import ids_of_users
 from blogrec.accounts.models import User
 from blogrec.blog.heat import HEAT
 from blogrec.blog.models import Category, Label, Post, Tag
-from blogrec.core.bulk import insert_rows, values_by_key
+from blogrec.core.bulk import insert_instances, insert_rows, values_by_key
 from blogrec.core.progress import progress
 from blogrec.core.slugs import FreeSlugs
 from blogrec.transfer import old_urls
@@ -81,6 +81,7 @@ def _kinds(record: PostRecord, now: datetime) -> Iterator[Total]:
 class _Writer:
     def __init__(self, report: Report, images: Images | None) -> None:
         self._report, self._totals, self._images = report, report.totals, images
+        self._labels: dict[type[Label], dict[str, int]] = {Category: {}, Tag: {}}
         self._slugs = {
             model: FreeSlugs(model.objects.values_list("slug", flat=True))
             for model in (Post, Category, Tag)
@@ -92,9 +93,10 @@ class _Writer:
         ids = values_by_key(Post.objects.all(), "key", [change.record.key for change in changes])
         self._write_tags({ids[c.record.key]: c.record for c in changes if c.post})
         extended = {ids[c.record.key]: c.record for c in changes if c.has_new_extras}
-        self._write_redirects(extended)
+        old_ids = [change.post_id for change in changes if change.post_id]
+        self._write_redirects(extended, old_ids)
         self._totals[Total.COMMENTS] += store_comments(extended, users)
-        ImportedPost.objects.filter(pk__in=[c.post_id for c in changes if c.post_id]).delete()
+        ImportedPost.objects.filter(pk__in=old_ids).delete()
         origins = [
             (ids[record.key], record.status, record.content_digest(), record.extras_digest())
             for record in (change.record for change in changes)
@@ -135,15 +137,15 @@ class _Writer:
         Post.tags.through.objects.filter(
             post__in=[post.pk for _, post in posts if post.pk]
         ).delete()
-        Post.objects.bulk_create([post for _, post in posts if not post.pk], batch_size=20)
+        insert_instances([post for _, post in posts if not post.pk])
 
     def _write_tags(self, records: dict[int, PostRecord]) -> None:
         tags = self._label_ids(Tag, [tag for record in records.values() for tag in record.tags])
         links = [(pk, tags[tag]) for pk, record in records.items() for tag in record.tags]
         insert_rows(Post.tags.through, ["post", "tag"], links)
 
-    def _write_redirects(self, records: dict[int, PostRecord]) -> None:
-        stored = set(Redirect.objects.filter(post__in=records).values_list("post", "path"))
+    def _write_redirects(self, records: dict[int, PostRecord], old_ids: list[int]) -> None:
+        stored = set(Redirect.objects.filter(post__in=old_ids).values_list("post", "path"))
         new = [
             (pk, path, old_urls.fingerprint(path))
             for pk, record in records.items()
@@ -154,13 +156,17 @@ class _Writer:
         self._totals[Total.REDIRECTS] += len(new)
 
     def _label_ids(self, model: type[Category | Tag], names: list[str]) -> dict[str, int]:
-        folded = {name: Label.fold(name) for name in dict.fromkeys(names) if name}
+        ids = self._labels[model]
+        folded = {
+            name: Label.fold(name) for name in dict.fromkeys(names) if name and name not in ids
+        }
         spellings = {key: name for name, key in reversed(folded.items())}
         known = values_by_key(model.objects.all(), "folded_name", spellings)
         missing = sorted(spellings.keys() - known)
         new = [model(name=spellings[key], folded_name=key) for key in missing]
         for label in new:
             label.slug = self._slugs[model].claim(label.slug_stem())
-        model.objects.bulk_create(new)  # type: ignore[arg-type]
+        insert_instances(new)
         known |= values_by_key(model.objects.all(), "folded_name", missing)
-        return {name: known[key] for name, key in folded.items()}
+        ids.update((name, known[key]) for name, key in folded.items())
+        return ids

@@ -10,29 +10,14 @@ import yaml
 from django.utils.translation import gettext as _
 
 from blogrec.core.files import BadInput
+from blogrec.transfer.markdown import plain_yaml
 
-MAX_DEPTH = 50
 _FIELD = re.compile(r"""(?:\s*#.*\n)*\s*["']?[A-Za-z_][\w -]*["']?:(\s|$)""")
 _KNOWN_FIELD = re.compile(r"(title|date|layout|tags|categories|author):\s")
 _CLOSING = {
     "---": re.compile(r"\n(---+|\.\.\.)[ \t]*(\n|\Z)"),
     "+++": re.compile(r"\n\+\+\+ *(\n|\Z)"),
 }
-
-
-class _TextLoader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
-    """Leaves values as written: the tag `no` is no boolean, and the title `1.10` no number."""
-
-    yaml_implicit_resolvers = {
-        first: [rule for rule in rules if rule[0].endswith(":null")]
-        for first, rules in yaml.SafeLoader.yaml_implicit_resolvers.items()
-    }
-    yaml_constructors = yaml.SafeLoader.yaml_constructors | {
-        None: lambda loader, node: node.value if isinstance(node, yaml.ScalarNode) else None
-    }
-
-    def flatten_mapping(self, node: yaml.MappingNode) -> None:
-        """Merged mappings are left out, since a few lines of them can fill the memory."""
 
 
 class Fields:
@@ -50,6 +35,8 @@ class Fields:
         return Fields(value if isinstance(value, dict) else {}, self._source)
 
     def over(self, defaults: "Fields") -> "Fields":
+        if not defaults._values:
+            return self
         return Fields(defaults._values | self._values, self._source or defaults._source)
 
     def is_list(self, name: str) -> bool:
@@ -57,16 +44,21 @@ class Fields:
 
     def texts(self, *names: str) -> list[str]:
         """The values of all the names, with lists opened."""
-        return [text for name in names for text in _texts(self._values.get(name)) if text]
+        present = [self._values[name] for name in names if name in self._values]
+        return [text for value in present for text in _texts(value) if text] if present else []
 
     def text(self, *names: str) -> str:
-        return next(iter(self.texts(*names)), "")
+        for name in names:
+            if name in self._values and (texts := self.texts(name)):
+                return texts[0]
+        return ""
 
-    def flag(self, name: str) -> bool | None:
-        word = self.text(name).lower()
-        if word not in ("", "true", "yes", "on", "1", "false", "no", "off", "0"):
+    def flag(self, name: str) -> bool:
+        if not (word := self.text(name).lower()):
+            return False
+        if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
             raise self.refusal(name, _("%r is neither true nor false.") % word[:80])
-        return word in ("true", "yes", "on", "1") if word else None
+        return word in ("true", "yes", "on", "1")
 
     def refusal(self, name: str, cause: str) -> BadInput:
         found = re.search(rf"""^[ \t"']*{name}["' ]*[:=]""", self._source, re.I | re.M)
@@ -111,15 +103,16 @@ def split(text: str) -> tuple[Fields, str]:
 def parse(source: str, language: str) -> Fields:
     loaders: dict[str, Callable[[str], Any]] = {"toml": tomllib.loads, "json": json.loads}
     try:
-        values = loaders.get(language, _load_yaml)(source) or {}
+        values = loaders.get(language, plain_yaml.load)(source) or {}
     except yaml.MarkedYAMLError as error:
         mark = error.context_mark or error.problem_mark
         cause = _("this is not valid YAML (%s).") % error.problem
         raise BadInput(cause, line=mark.line + 1 if mark else None) from None
     except RecursionError:
-        raise BadInput(_("the fields are nested more than %d deep.") % MAX_DEPTH) from None
-    except (yaml.YAMLError, ValueError, LookupError, AttributeError) as error:
-        # PyYAML raises the last three for a value that does not fit its explicit tag.
+        raise BadInput(
+            _("the fields are nested more than %d deep.") % plain_yaml.MAX_DEPTH
+        ) from None
+    except (yaml.YAMLError, ValueError) as error:
         line = re.search(r"line (\d+)", str(error))
         cause = _("this is not valid %(language)s (%(problem)s).")
         cause %= {"language": language.upper(), "problem": " ".join(str(error).split())}
@@ -127,17 +120,3 @@ def parse(source: str, language: str) -> Fields:
     if not isinstance(values, dict):
         raise BadInput(_("expected fields such as `title: Hello`."), line=1)
     return Fields(values, source)
-
-
-def _load_yaml(source: str) -> Any:
-    # Hexo accepts tabs for indentation.
-    source = re.sub(r"(?m)^\t+", lambda tabs: "  " * len(tabs[0]), source)
-    if sum(map(source.count, "[{-?:")) > MAX_DEPTH:
-        # The C loader would overflow its stack, so the depth is first counted from events.
-        depth = 0
-        for event in yaml.parse(source, _TextLoader):
-            depth += isinstance(event, yaml.CollectionStartEvent)
-            depth -= isinstance(event, yaml.CollectionEndEvent)
-            if depth > MAX_DEPTH:
-                raise RecursionError
-    return yaml.load(source, _TextLoader)

@@ -11,6 +11,8 @@ _JEKYLL_STYLES = {
     "pretty": ":categories/:year/:month/:day/:title",
     "none": ":categories/:title",
 }
+_PLACEHOLDER = re.compile(r":((?:i_|short_|post_|output_)?[a-z]+)")
+_SIGNS = re.compile(r"[\s?#%:()]+")
 _HEXO_DEFAULT = ":year/:month/:day/:title"
 
 
@@ -24,13 +26,8 @@ def old_urls(
 ) -> list[str]:
     values = _placeholders(site, entry, fields, date, categories)
     patterns = [*fields.texts("permalink", "url"), *_patterns(site, entry)]
-    urls = []
-    for pattern in patterns:
-        # Jekyll's placeholders may touch an underscore, so the longest known name wins.
-        names = "|".join(sorted(values, key=len, reverse=True))
-        url = re.sub(f":({names})", lambda name: values[name[1]], pattern)
-        if not re.search(r":[a-z]", url):
-            urls.append(url)
+    filled = (_PLACEHOLDER.sub(lambda name: values.get(name[1], "\0"), one) for one in patterns)
+    urls = [url for url in filled if "\0" not in url]
     folder = entry.path.rpartition("/")[0]
     for alias in fields.texts("aliases", "alias", "redirect_from"):
         is_relative = site.generator == "hugo" and not alias.startswith(("/", "http"))
@@ -88,4 +85,4 @@ def _placeholders(
 
 def _urlized(text: str) -> str:
     """Generators drop or replace punctuation; redirects compare letters and digits alone."""
-    return re.sub(r"[\s?#%:()]+", "-", text)
+    return _SIGNS.sub("-", text)

@@ -1,3 +1,4 @@
+import gc
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +34,12 @@ class Command(BaseCommand):
     @translation.override("en")
     def handle(self, *, path: Path, verbosity: int, **options: Any) -> None:
         chosen = {name: options[name] for name in ("author", "date_order", "dry_run")}
-        self._summarize(import_posts(path, **chosen), in_full=verbosity > 1)
+        # Rendering makes many short-lived objects, and each full collection would walk Django too.
+        gc.freeze()
+        try:
+            self._summarize(import_posts(path, **chosen), in_full=verbosity > 1)
+        finally:
+            gc.unfreeze()
 
     def _summarize(self, report: Report, *, in_full: bool) -> None:
         for heading, totals in _SUMMARY.items():
