@@ -14,13 +14,11 @@ EXPECTED = (
     "or a tracker log (16 fields between |), in UTF-8"
 )
 
-_QUOTED = r'(?:[^"\\]|\\.)*'
-_ACCESS = (
-    r"^(?:[-A-Za-z0-9.]*[A-Za-z][-A-Za-z0-9.]*(?::[0-9]+)? )?(?P<address>[^ |]+) [^\[]*"
-    rf'\[(?P<time>[^\]]+)\] +"(?P<request>{_QUOTED})" +(?P<status>[0-9]{{3}})'
-    rf'(?:$|[ \t]+(?P<size>[^ ]*)(?: +"(?P<referrer>{_QUOTED})"'
-    rf'(?: +"(?P<agent>{_QUOTED})(?P<closed>")?)?)?)'
-)
+# Apache escapes with a backslash. Spelled as nginx does, no quote is left within a field.
+_ESCAPES = {"\\\\": r"\x5C", '\\"': r"\x22"}
+_BETWEEN_QUOTES = ["head", "request", "outcome", "referrer", "gap", "agent", "rest"]
+# The name and port that a virtual host's log puts before the address.
+_HOST = r"^[-A-Za-z0-9.]*[A-Za-z][-A-Za-z0-9.]*(?::[0-9]+)? "
 _TIME_FORMATS = ["%d/%b/%Y:%H:%M:%S%.f %z", "%Y-%m-%dT%H:%M:%S%.f%#z"]
 _STATIC_FILE = (
     r"(?i)^[^?#]*\.(?:css|m?js|map|json|xml|txt|csv|webmanifest|wasm"
@@ -43,14 +41,11 @@ class LogParser:
         """The hits, each with a `fingerprint`, and the bad lines' `number` and `problem`."""
         lines = lines.filter(pl.col("line") != "")
         is_long = pl.col("line").str.len_chars() > LONGEST_LINE
-        access = lines.filter(~is_long).with_columns(
-            pl.col("line").str.extract_groups(_ACCESS).alias("_")
-        )
-        is_access = pl.col("_").struct.field("status").is_not_null()
+        pieces = _split_at_quotes(lines.filter(~is_long))
         rows = pl.concat(
             [
-                self._access_rows(access.filter(is_access).drop("line").unnest("_")),
-                _tracker_rows(access.filter(~is_access).drop("_")),
+                self._access_rows(pieces.filter("is_access")),
+                _tracker_rows(pieces.filter(~pl.col("is_access"))),
                 lines.filter(is_long).select(
                     "number", problem=pl.lit(f"it has over {LONGEST_LINE:,} characters")
                 ),
@@ -64,22 +59,27 @@ class LogParser:
     def _access_rows(self, rows: pl.DataFrame) -> pl.DataFrame:
         self._has_agents |= rows["agent"].is_not_null().any()
         self._has_lines |= rows["is_ended"].any()
-        is_whole = pl.col("closed").is_not_null()
+        is_whole = pl.col("rest").is_not_null()
         if self._has_lines and not self._has_agents:
             # The common format, whose lines end with the size.
-            is_whole = pl.col("size").str.contains(r"^(\d+|-)$").fill_null(False)
-        request = pl.col("request").str.splitn(" ", 3)
-        method, url = request.struct[0], request.struct[1].fill_null("")
-        status = pl.col("status").cast(pl.Int16)
-        times = (
-            pl.col("time").str.to_datetime(form, time_unit="ms", time_zone="UTC", strict=False)
-            for form in _TIME_FORMATS
+            is_whole = pl.col("outcome").str.contains(r"^[0-9]{3} +([0-9]+|-)$")
+        rows = rows.with_columns(
+            pl.col("head")
+            .str.splitn(" [", 2)
+            .struct.rename_fields(["who", "when"])
+            .struct.unnest(),
+            pl.col("request")
+            .str.splitn(" ", 3)
+            .struct.rename_fields(["method", "url", "_"])
+            .struct.unnest(),
         )
+        method, url = pl.col("method"), pl.col("url").fill_null("")
+        status = pl.col("outcome").str.head(3).cast(pl.Int16)
         return rows.select(
             "number",
-            "address",
             pl.col("referrer", "agent").replace("-", ""),
-            time=pl.coalesce(times).dt.epoch("ms"),
+            address=pl.col("who").str.replace(_HOST, "").str.splitn(" ", 2).struct[0],
+            time=_times(rows["when"].str.strip_chars_end("] ")),
             method=method.str.head(20),
             url=url,
             status=status,
@@ -87,9 +87,29 @@ class LogParser:
             is_view=(method == "GET")
             & (status.is_between(200, 299) | (status == 304))
             & ~url.str.contains(_STATIC_FILE),
-            identity=pl.concat_str("request", "status", separator=" "),
+            identity=pl.concat_str("request", status, separator=" "),
             problem=pl.when(~pl.col("is_ended") & ~is_whole).then(pl.lit("it is cut short")),
         )
+
+
+def _split_at_quotes(lines: pl.DataFrame) -> pl.DataFrame:
+    """Several times quicker than one regular expression with groups."""
+    pieces = pl.col("line").str.replace_many(_ESCAPES).str.splitn('"', len(_BETWEEN_QUOTES))
+    lines = lines.with_columns(pieces=pieces.struct.rename_fields(_BETWEEN_QUOTES)).unnest("pieces")
+    outcome = pl.col("outcome").str.strip_chars()
+    is_access = pl.col("head").str.contains(r"^[^|]+ \[.+\] +$") & outcome.str.contains(
+        r"^[0-9]{3}(?:[ \t]|$)"
+    )
+    return lines.with_columns(outcome, is_access=is_access.fill_null(False))
+
+
+def _times(texts: pl.Series) -> pl.Series:
+    times = pl.repeat(None, len(texts), dtype=pl.Int64, eager=True)
+    for form in _TIME_FORMATS:
+        if times.has_nulls():
+            found = texts.str.to_datetime(form, time_unit="ms", time_zone="UTC", strict=False)
+            times = times.fill_null(found.dt.epoch("ms"))
+    return times
 
 
 def _tracker_rows(lines: pl.DataFrame) -> pl.DataFrame:
