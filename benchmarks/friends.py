@@ -8,6 +8,7 @@ With --data FOLDER, gives Recall@10 on its train.csv and test.csv instead.
 import argparse
 import csv
 import sys
+import timeit
 from collections import defaultdict
 from pathlib import Path
 
@@ -75,7 +76,17 @@ def speed(users: int, friendships: int, hub: int, repeats: int) -> None:
         report("the job", job, best_peer.seconds, 2)
         report("the whole run_job", best.seconds, best_peer.seconds, 2)
         report("peak MB", max(cost.peak_mb for cost in ours), 2048, 1)
-        print(f"suggest_friends --all: {blogrec('suggest_friends', '--all')}")
+        by_friends = np.argsort(np.bincount(pairs.ravel()))
+        for who, place in (("the median user", len(by_friends) // 2), ("the best connected", -1)):
+            print(f"suggestions for {who}: {_serving_seconds(f'u{by_friends[place]}'):.3f} s")
+
+
+def _serving_seconds(username: str) -> float:
+    from blogrec.accounts.models import User
+    from recommend.friends.serving import people_for
+
+    user = User.objects.get(username=username)
+    return min(timeit.repeat(lambda: people_for(user), number=1, repeat=2))
 
 
 def recall(data: Path) -> None:
