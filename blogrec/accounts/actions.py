@@ -41,6 +41,12 @@ def update_profile(user: User, **changes: str) -> None:
     user.save(update_fields=fields)
 
 
+def set_avatar(user: User, url: str) -> None:
+    """`url` is a stored image's, or empty for none."""
+    user.avatar = url
+    user.save(update_fields=["avatar"])
+
+
 def change_password(user: User, old_password: str, new_password: str) -> None:
     if not user.check_password(old_password):
         raise ValidationError({"old_password": _("That is not your current password.")})

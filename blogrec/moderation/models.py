@@ -83,6 +83,12 @@ class Action(models.TextChoices):
     REGISTRATION = "registration", _("Changed who may register")
 
 
+DECISIONS = [
+    *[Action.APPROVE, Action.DISMISS, Action.REMOVE],
+    *[Action.SUSPEND, Action.REINSTATE, Action.REMOVE_ACCOUNT],
+]
+
+
 class LogEntry(models.Model):
     """What a moderator did. It holds names as text, to outlast the accounts and posts."""
 

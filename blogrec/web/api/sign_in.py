@@ -1,7 +1,6 @@
 """Registration, and signing in and out by token or session."""
 
 from django.contrib import auth
-from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.auth.models import update_last_login
 from django.middleware.csrf import get_token
 from drf_spectacular.utils import extend_schema
@@ -14,20 +13,25 @@ from rest_framework.response import Response
 from blogrec.accounts import actions
 from blogrec.accounts.models import USERNAME_LENGTH, User
 from blogrec.behavior.actions import adopt_guest_events
+from blogrec.moderation import registration
 from blogrec.web.api.authentication import NoAuthentication
 from blogrec.web.api.base import ApiView
 from blogrec.web.api.fields import STRICT_FIELD_MAPPING, PasswordField, TextField
 from blogrec.web.api.me import AccountSerializer
+from blogrec.web.forms.accounts import SignInForm
 
 
 class RegistrationSerializer(serializers.ModelSerializer[User]):
     serializer_field_mapping = STRICT_FIELD_MAPPING
     username = TextField(max_length=USERNAME_LENGTH, help_text="Letters, digits and @.+-_ only.")
     password = PasswordField()
+    invitation = TextField(
+        required=False, max_length=100, help_text="The code, if registration is by invitation."
+    )
 
     class Meta:
         model = User
-        fields = ["username", "password", "nickname", "email"]
+        fields = ["username", "password", "nickname", "email", "invitation"]
 
 
 class CredentialsSerializer(serializers.Serializer[User]):
@@ -52,7 +56,7 @@ class RegisterView(ApiView):
     @extend_schema(responses={201: AccountSerializer})
     def post(self, request: Request) -> Response:
         """Create an account. Sign in next, by token or session."""
-        user = actions.register(**self.valid_input())
+        user = registration.register(**self.valid_input())
         account = AccountSerializer(user, context=self.get_serializer_context())
         return Response(account.data, status.HTTP_201_CREATED)
 
@@ -79,7 +83,7 @@ class SignInView(ApiView):
     def admit(self) -> User:
         """Check the password as the sign-in page does, and hand over the guest's likes."""
         guest_session = self.reader.session
-        form = AuthenticationForm(self.request, self.valid_input())
+        form = SignInForm(self.request, self.valid_input())
         if not form.is_valid():
             raise serializers.ValidationError(
                 [str(message) for messages in form.errors.values() for message in messages]

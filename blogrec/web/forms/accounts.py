@@ -8,14 +8,18 @@ from django_stubs_ext import StrOrPromise
 
 from blogrec.accounts import actions
 from blogrec.accounts.models import USERNAME_LENGTH, User
+from blogrec.blog.uploads import upload_image
+from blogrec.core.images import AVATAR_SIDE
+from blogrec.moderation import registration
 from blogrec.web.forms.base import ActionForm, MultilineField
 
 PASSWORD_LENGTH = 1024
-_PASSWORD_RULES = _("At least 8 characters, not all digits, and not a common password.")
+PASSWORD_RULES = _("At least 8 characters, not all digits, and not a common password.")
 _PRIVATE = _("Private: other readers never see it.")
+_FOR_RESETS = _("Private, and used only to reset your password.")
 
 
-def _password(label: StrOrPromise, autocomplete: str, **options: Any) -> forms.CharField:
+def password_field(label: StrOrPromise, autocomplete: str, **options: Any) -> forms.CharField:
     widget = forms.PasswordInput({"autocomplete": autocomplete})
     return forms.CharField(
         label=label, strip=False, max_length=PASSWORD_LENGTH, widget=widget, **options
@@ -27,22 +31,30 @@ def _profile_field(name: str, **options: Any) -> Any:
     return User._meta.get_field(name).formfield(**options)  # type: ignore[union-attr]
 
 
-def _check_repeated(form: forms.Form, name: str) -> None:
+def check_repeated(form: forms.Form, name: str) -> None:
     first, second = form.cleaned_data.get(name), form.cleaned_data.get("password_again")
     if first and second and first != second:
         form.add_error("password_again", _("The two passwords differ."))
 
 
 class SignInForm(AuthenticationForm):
-    password = _password(_("Password"), "current-password")
+    password = password_field(_("Password"), "current-password")
 
     error_messages = {
         **AuthenticationForm.error_messages,
         "invalid_login": _("Wrong username or password. Both are case-sensitive."),
     }
 
+    def get_invalid_login_error(self) -> forms.ValidationError:
+        # Only someone who knows the password learns of the suspension.
+        user = User.objects.filter(username=self.cleaned_data["username"], is_active=False).first()
+        if user and user.check_password(self.cleaned_data["password"]):
+            return forms.ValidationError(_("This account is suspended."), "inactive")
+        return super().get_invalid_login_error()
+
 
 class RegistrationForm(ActionForm[User]):
+    invitation = forms.CharField(label=_("Invitation code"), max_length=100)
     username = UsernameField(
         label=_("Username"),
         max_length=USERNAME_LENGTH,
@@ -50,15 +62,21 @@ class RegistrationForm(ActionForm[User]):
         widget=forms.TextInput({"autofocus": True}),
     )
     nickname = _profile_field("nickname", label=_("Nickname"))
-    password = _password(_("Password"), "new-password", help_text=_PASSWORD_RULES)
-    password_again = _password(_("Repeat the password"), "new-password")
+    email = _profile_field("email", label=_("Email"), help_text=_FOR_RESETS)
+    password = password_field(_("Password"), "new-password", help_text=PASSWORD_RULES)
+    password_again = password_field(_("Repeat the password"), "new-password")
+
+    def __init__(self, *args: Any, by_invitation: bool, **options: Any):
+        super().__init__(*args, **options)
+        if not by_invitation:
+            del self.fields["invitation"]
 
     def clean(self) -> None:
-        _check_repeated(self, "password")
+        check_repeated(self, "password")
 
     def act(self) -> User:
-        values = self.cleaned_data
-        return actions.register(values["username"], values["password"], nickname=values["nickname"])
+        del self.cleaned_data["password_again"]
+        return registration.register(**self.cleaned_data)
 
 
 class ProfileForm(ActionForm[User]):
@@ -69,23 +87,36 @@ class ProfileForm(ActionForm[User]):
         "bio", label=_("Bio"), form_class=MultilineField, widget=forms.Textarea({"rows": 4})
     )
     website = _profile_field("website", label=_("Website"), assume_scheme="https")
-    email = _profile_field("email", label=_("Email"), help_text=_PRIVATE)
+    email = _profile_field("email", label=_("Email"), help_text=_FOR_RESETS)
     phone = _profile_field("phone", label=_("Phone"), help_text=_PRIVATE, widget=forms.TelInput)
+    avatar = forms.FileField(
+        label=_("Avatar"), required=False, widget=forms.FileInput({"accept": "image/*"})
+    )
 
     def act(self) -> User:
         # A copy, so that the page around a refused form still shows what is stored.
         user = copy(self.user)
+        avatar = self._store_avatar()
         actions.update_profile(user, **self.cleaned_data)
+        if avatar or "remove_avatar" in self.data:
+            actions.set_avatar(user, avatar)
         return user
+
+    def _store_avatar(self) -> str:
+        file = self.cleaned_data["avatar"]
+        try:
+            return upload_image(self.user, file, square=AVATAR_SIDE).url if file else ""
+        except forms.ValidationError as error:
+            raise forms.ValidationError({"avatar": error}) from None
 
 
 class PasswordForm(ActionForm[User]):
-    old_password = _password(_("Current password"), "current-password")
-    new_password = _password(_("New password"), "new-password", help_text=_PASSWORD_RULES)
-    password_again = _password(_("Repeat the password"), "new-password")
+    old_password = password_field(_("Current password"), "current-password")
+    new_password = password_field(_("New password"), "new-password", help_text=PASSWORD_RULES)
+    password_again = password_field(_("Repeat the password"), "new-password")
 
     def clean(self) -> None:
-        _check_repeated(self, "new_password")
+        check_repeated(self, "new_password")
 
     def act(self) -> User:
         values = self.cleaned_data

@@ -19,7 +19,7 @@ from blogrec.web.views.guards import account_button, rate_limited, signed_in_use
 def profile(request: HttpRequest) -> HttpResponse:
     user = signed_in_user(request)
     stored = {name: getattr(user, name) for name in actions.PROFILE_FIELDS}
-    form = ProfileForm.of(request, initial=stored)
+    form = ProfileForm.of(request, initial=stored, files=request.FILES or None)
     if form.submit():
         messages.success(request, _("Profile saved."))
         return redirect("my-profile")

@@ -7,6 +7,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters
 
+from blogrec.moderation.registration import Mode, current_mode
 from blogrec.web.forms.accounts import RegistrationForm, SignInForm
 from blogrec.web.views.guards import next_url, rate_limited
 
@@ -25,7 +26,14 @@ def register(request: HttpRequest) -> HttpResponse:
     destination = next_url(request, settings.LOGIN_REDIRECT_URL)
     if request.user.is_authenticated:
         return redirect(destination)
-    form = RegistrationForm.of(request)
+    if (mode := current_mode()) == Mode.CLOSED:
+        status = 403 if request.method == "POST" else 200
+        return render(request, "community/accounts/closed.html", status=status)
+    form = RegistrationForm.of(
+        request,
+        by_invitation=mode == Mode.INVITE,
+        initial={"invitation": request.GET.get("invitation", "")},
+    )
     if user := form.submit():
         login(request, user)
         messages.success(request, _("Welcome! Your account is ready."))

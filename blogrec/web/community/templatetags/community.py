@@ -1,0 +1,50 @@
+from typing import Any
+
+from django import template
+from django.core.paginator import Paginator
+from django.urls import reverse
+
+from blogrec.accounts.models import User, Viewer
+from blogrec.blog.models import Post
+from blogrec.comments import threads
+from blogrec.follows import queries as follows
+from blogrec.follows.models import Target, field_of
+from blogrec.moderation.models import account_of, kind_of
+from blogrec.moderation.queries import is_moderator
+from blogrec.web.community.addresses import case_url
+
+register = template.Library()
+for shared in (account_of, case_url, is_moderator, kind_of):
+    register.filter(shared.__name__, shared)
+
+COMMENTS_PER_PAGE = 50
+
+
+@register.simple_tag(takes_context=True)
+def thread_page(context: template.Context, post: Post) -> dict[str, Any]:
+    """The page of the discussion that `?page=` or `?comment=` asks for, and its total."""
+    request = context["request"]
+    wanted = request.GET.get("comment")
+    # The count leaves out held comments, and `?comment=` leads their authors to them.
+    entries = threads.outline(post, request.user) if post.comment_count or wanted else []
+    place = next((n for n, entry in enumerate(entries) if str(entry.id) == wanted), 0)
+    number = request.GET.get("page") or place // COMMENTS_PER_PAGE + 1
+    page = Paginator(entries, COMMENTS_PER_PAGE).get_page(number)
+    threads.fill(post, page)
+    return {"page": page, "total": sum(entry.is_readable for entry in entries)}
+
+
+@register.filter
+def follow_url(target: Target) -> str:
+    name = target.username if isinstance(target, User) else target.slug
+    return reverse("follow", args=[field_of(target), name])
+
+
+@register.filter
+def follows_now(viewer: Viewer, target: Target) -> bool:
+    return follows.is_following(viewer, target)
+
+
+@register.filter
+def follower_count(author: User, viewer: Viewer) -> int:
+    return follows.followers_of(author, viewer).count()

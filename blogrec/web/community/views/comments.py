@@ -1,0 +1,59 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+
+from blogrec.blog.models import Post
+from blogrec.comments.actions import delete_comment
+from blogrec.comments.models import Comment
+from blogrec.web.community.forms import CommentForm
+from blogrec.web.views.guards import rate_limited, signed_in_user
+
+
+@rate_limited("comment")
+def add(request: HttpRequest, slug: str) -> HttpResponse:
+    if not request.user.is_authenticated:
+        return _ask_to_sign_in(request)
+    posts = Post.objects.visible_to(request.user).defer("body", "html", "toc")
+    return _write(request, get_object_or_404(posts, slug=slug))
+
+
+@rate_limited("comment")
+def edit(request: HttpRequest, id: int) -> HttpResponse:
+    if not request.user.is_authenticated:
+        return _ask_to_sign_in(request)
+    comment = get_object_or_404(Comment.objects.visible_to(request.user).with_post(), pk=id)
+    if not comment.may_be_edited_by(request.user):
+        raise PermissionDenied
+    return _write(request, comment.post, comment)
+
+
+@login_required
+@rate_limited("write")
+def delete(request: HttpRequest, id: int) -> HttpResponse:
+    user = signed_in_user(request)
+    comment = get_object_or_404(Comment.objects.visible_to(user).with_post(), pk=id)
+    if not comment.may_be_deleted_by(user):
+        raise PermissionDenied
+    if request.method != "POST":
+        return render(request, "community/delete_comment.html", {"comment": comment})
+    delete_comment(comment)
+    messages.success(request, _("Comment deleted."))
+    return redirect(f"{comment.post.get_absolute_url()}#comments")
+
+
+def _write(request: HttpRequest, post: Post, comment: Comment | None = None) -> HttpResponse:
+    form = CommentForm.of(request, post=post, comment=comment)
+    if saved := form.submit():
+        return redirect(saved)
+    return render(request, "community/write_comment.html", {"form": form})
+
+
+def _ask_to_sign_in(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST":
+        # A redirect would drop the text of someone whose session ended while they wrote.
+        return render(request, "web/accounts/signed_out.html", status=403)
+    return redirect_to_login(request.get_full_path())

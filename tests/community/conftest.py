@@ -1,0 +1,27 @@
+import pytest
+from django.contrib.auth.models import Permission
+
+from tests.factories import make_post, make_user
+from tests.web.api.conftest import api, guest  # noqa: F401
+
+
+@pytest.fixture
+def ann(db):
+    return make_user("ann", email="ann@example.org")
+
+
+@pytest.fixture
+def bob(db):
+    return make_user("bob")
+
+
+@pytest.fixture
+def post(db):
+    return make_post("Hello", author=make_user("writer"))
+
+
+@pytest.fixture
+def moderator(db):
+    user = make_user("mod", is_staff=True)
+    user.user_permissions.add(Permission.objects.get(codename="moderate"))
+    return user
