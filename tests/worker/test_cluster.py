@@ -11,13 +11,14 @@ import time_machine
 from django.apps import apps
 from django.db import connection
 from django.utils import timezone
+from rest_framework.authtoken.models import Token
 
 from blogrec.core.models import Run
 from blogrec.core.registry import JOBS, Workspace
 from deploy.hadoop.host import wait_until
 from deploy.testing.site import Site
 from hadoop.parts import read_parts
-from tests.factories import PASSWORD, command, like, make_post, make_user
+from tests.factories import command, like, make_post, make_user
 from tests.worker import yarn
 from tests.worker.processes import site_variables
 from tests.worker.toy.files import BINARY
@@ -110,7 +111,8 @@ def test_beat_redis_worker_yarn_mysql_api(transactional_db, tmp_path):
     assert connection.vendor == "mysql"
     first, second, _ = (make_post(title) for title in ("First", "Second", "Third"))
     like(make_user("ann"), first, second)
-    like(make_user("bob"), first)
+    token = Token.objects.create(user=make_user("bob"))
+    like(token.user, first)
     variables = {
         "BLOGREC_RUNNER": "hadoop",
         "REDIS_URL": os.environ["REDIS_URL"],
@@ -131,6 +133,8 @@ def test_beat_redis_worker_yarn_mysql_api(transactional_db, tmp_path):
             for step in steps
         ]
         assert 2 in reducers
-        bob = site.client().sign_in("bob", PASSWORD)
+        # A token, since the site does not know the tests' quick password hasher.
+        bob = site.client()
+        bob.headers["Authorization"] = f"Token {token.key}"
         reasons = {p["id"]: p["reason"] for p in bob.api("GET", "recommendations/")["results"]}
         assert "First" in reasons[second.pk]
