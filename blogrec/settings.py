@@ -161,6 +161,7 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = "for-you"
 LOGOUT_REDIRECT_URL = "latest"
+SESSION_ENGINE = "blogrec.core.sessions"
 SESSION_COOKIE_AGE = 90 * 24 * 3600
 
 if env.flag("BLOGREC_HTTPS"):

@@ -7,6 +7,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from blogrec.accounts.models import User
 from blogrec.blog.models import Category, Label, Post, Tag
 from blogrec.core.models import JobState
+from blogrec.friends.rules import people_visible_to
 from recommend import tallies
 from recommend.models import Dismissal
 from recommend.parts import JOB, parts_of
@@ -30,7 +31,7 @@ def topics_named(user: User, names: Iterable[str]) -> list[Category | Tag]:
 
 def dismissals_of(user: User) -> QuerySet[Dismissal]:
     """Latest first, without the posts that the user may no longer see."""
-    shown = Q(author__is_active=True) | Q(post__in=Post.objects.visible_to(user))
+    shown = Q(author__in=people_visible_to(user)) | Q(post__in=Post.objects.visible_to(user))
     rows = Dismissal.objects.filter(shown, user=user).select_related("post", "author")
     return rows.defer("post__body", "post__html").order_by("-pk")
 

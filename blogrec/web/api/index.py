@@ -11,6 +11,10 @@ from blogrec.web.api.base import ApiView
 _ROUTES = {
     "posts": "post-list",
     "recommendations": "recommendations",
+    "search": "search",
+    "friends": "friends",
+    "notifications": "notifications",
+    "metrics": "metrics",
     "categories": "category-list",
     "tags": "tag-list",
     "register": "register",

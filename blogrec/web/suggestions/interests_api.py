@@ -14,6 +14,7 @@ from rest_framework.response import Response
 from blogrec.accounts.models import User
 from blogrec.blog.models import Category, Label, Post, Tag
 from blogrec.follows.actions import MAX_FOLLOWS
+from blogrec.friends.rules import people_visible_to
 from blogrec.web.api.base import ApiView
 from blogrec.web.api.fields import TextField
 from recommend import actions, queries
@@ -87,7 +88,7 @@ class HiddenListView(mixins.ListModelMixin, ApiView):
         """Never suggest this post, or this author's posts, again."""
         asked = self.valid_input()
         target: Post | User = (
-            get_object_or_404(User, username=asked["author"], is_active=True)
+            get_object_or_404(people_visible_to(self.account), username=asked["author"])
             if asked["author"]
             else get_object_or_404(Post.objects.visible_to(self.account), pk=asked["post_id"])
         )
