@@ -1,29 +1,51 @@
 """Reads, likes and favorites. Each is safe to repeat, and keeps the post's counters exact."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import lru_cache
 
 from crawlerdetect import CrawlerDetect
 from django.contrib.sessions.backends.base import SessionBase
 from django.core.exceptions import PermissionDenied
-from django.db import transaction
-from django.db.models import F
+from django.db import IntegrityError, transaction
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from blogrec.accounts.models import User
 from blogrec.behavior.models import COUNTER_OF, Event, GuestEvent, Kind
+from blogrec.behavior.queries import acts_on
 from blogrec.behavior.readers import GUEST_SESSION_KEY, Reader
-from blogrec.blog.heat import HEAT
+from blogrec.blog.heat import HEAT, HEAT_AFTER_A_READ
 from blogrec.blog.models import Post
 from blogrec.core.bulk import batches
+from blogrec.core.compiled import as_update, compiled
 from blogrec.notifications.actions import notify, withdraw
 from blogrec.notifications.models import Notification
 
 
 def record_read(reader: Reader, post: Post, user_agent: str = "") -> None:
+    if (post.pk, Kind.VIEW) not in acts_on(reader, [post.pk]):
+        record_first_read(reader, post, user_agent)
+
+
+def record_first_read(reader: Reader, post: Post, user_agent: str = "") -> None:
+    """For a reader who had no view of the post a moment ago. Two statements, as it is frequent."""
     is_bot = not reader.viewer.is_authenticated and _is_crawler(user_agent[:500])
-    if post.is_published and not is_bot:
-        add_event(reader, post, Kind.VIEW)
+    if is_bot or not post.is_live:
+        return
+    # Fails if another request recorded the same read first, or deleted the post.
+    with suppress(IntegrityError):
+        with transaction.atomic():
+            _count_read(post.pk)
+            reader.new_event(post.pk, Kind.VIEW, int(timezone.now().timestamp())).save()
+        post.reader_count += 1
+
+
+@compiled
+def _count_read(post_id: int) -> QuerySet[Post]:
+    # Heat is set first, so that it sees the old count on every database.
+    post = Post.objects.filter(pk=post_id)
+    return as_update(post, heat=HEAT_AFTER_A_READ, reader_count=F("reader_count") + 1)
 
 
 def set_like(reader: Reader, post: Post, liked: bool) -> None:

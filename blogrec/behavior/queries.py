@@ -1,9 +1,13 @@
 from collections.abc import Iterable
+from typing import Any
+
+from django.db.models import QuerySet
 
 from blogrec.accounts.models import User
-from blogrec.behavior.models import Kind
+from blogrec.behavior.models import Event, GuestEvent, Kind
 from blogrec.behavior.readers import Reader
 from blogrec.blog.models import Post, PostQuerySet
+from blogrec.core.compiled import compiled
 
 
 def favorites_of(user: User) -> PostQuerySet:
@@ -15,8 +19,34 @@ def favorites_of(user: User) -> PostQuerySet:
 def mark_reactions(reader: Reader, posts: Iterable[Post]) -> None:
     """Set `liked` and `favorited` on each post for this reader, in one query."""
     posts = list(posts)
-    events = reader.events().filter(post__in=posts, kind__in=[Kind.LIKE, Kind.FAVORITE])
-    found = set(events.values_list("post_id", "kind"))
+    found = acts_on(reader, [post.pk for post in posts])
     for post in posts:
         post.liked = (post.pk, Kind.LIKE) in found
         post.favorited = (post.pk, Kind.FAVORITE) in found
+
+
+def acts_on(reader: Reader, post_ids: list[int]) -> set[tuple[Any, ...]]:
+    """Pairs of post and kind: what the reader has done with these posts."""
+    return set(_acts(reader.key, post_ids)) if reader.key and post_ids else set()
+
+
+def has_acted_elsewhere(reader: Reader, post_id: int) -> bool:
+    return bool(reader.key and _elsewhere(reader.key, post_id))
+
+
+def _events(key: int | str) -> QuerySet[Any]:
+    return (
+        Event.objects.filter(user=key)
+        if isinstance(key, int)
+        else GuestEvent.objects.filter(guest=key)
+    )
+
+
+@compiled
+def _acts(key: int | str, post_ids: list[int]) -> QuerySet[Any]:
+    return _events(key).filter(post__in=post_ids).values_list("post", "kind")
+
+
+@compiled
+def _elsewhere(key: int | str, post_id: int) -> QuerySet[Any]:
+    return _events(key).exclude(post=post_id).values_list("post")[:1]

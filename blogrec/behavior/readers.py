@@ -23,6 +23,13 @@ class Reader:
     def of(cls, request: HttpRequest) -> Self:
         return cls(request.user, request.session)
 
+    @property
+    def key(self) -> int | str | None:
+        """An account's id, or a guest's name once they have done something."""
+        if self.viewer.is_authenticated or self.session is None:
+            return self.viewer.pk
+        return self.session.get(GUEST_SESSION_KEY)
+
     def events(self) -> QuerySet[Any]:
         if isinstance(self.viewer, User):
             return Event.objects.filter(user=self.viewer)

@@ -1,5 +1,5 @@
 from django.apps import AppConfig
-from django.db.models.signals import post_delete
+from django.db.models.signals import post_delete, post_save
 from django.utils.translation import gettext_lazy as _
 
 
@@ -11,3 +11,9 @@ class BlogConfig(AppConfig):
         from blogrec.blog import receivers
 
         post_delete.connect(receivers.remove_unclaimed_image, "blog.Upload")
+        for model in ("blog.Post", "blog.Category", "blog.Tag"):
+            post_delete.connect(receivers.renew_edition, model)
+        for model in ("blog.Category", "blog.Tag"):
+            post_save.connect(receivers.renew_edition, model)
+        post_save.connect(receivers.renew_edition_for_author, "accounts.User")
+        post_save.connect(receivers.note_saved_post, "blog.Post")

@@ -15,6 +15,7 @@ MAX_UNDATED = 64
 
 POINTS = Value(1) + F("reader_count") + 3 * F("like_count") + 5 * F("favorite_count")
 HEAT = Log(Value(2), POINTS, output_field=FloatField()) + F("freshness")
+HEAT_AFTER_A_READ = Log(Value(2), POINTS + 1, output_field=FloatField()) + F("freshness")
 
 
 def freshness(published_at: datetime | None) -> float:

@@ -1,4 +1,5 @@
 import unicodedata
+from datetime import datetime
 from typing import Any, Self
 
 from django.conf import settings
@@ -35,6 +36,9 @@ class Label(models.Model):
     name = models.CharField(_("name"), max_length=LABEL_LENGTH)
     folded_name = KeyField(max_length=KEY_LENGTH, unique=True, editable=False)
     slug = KeyField(_("URL name"), max_length=slugs.MAX_LENGTH, unique=True, editable=False)
+
+    # Set by whatever lists the labels in use.
+    post_count = 0
 
     class Meta:
         abstract = True
@@ -75,7 +79,9 @@ class Tag(Label):
 
 
 class PostQuerySet(models.QuerySet["Post"]):
-    def visible_to(self, viewer: Viewer, *, own_drafts: bool = False) -> Self:
+    def visible_to(
+        self, viewer: Viewer, *, own_drafts: bool = False, now: datetime | None = None
+    ) -> Self:
         """The one visibility rule: everything served to a reader passes through here.
 
         `own_drafts` adds all that the viewer wrote and, for staff, private and held posts.
@@ -87,7 +93,8 @@ class PostQuerySet(models.QuerySet["Post"]):
         rule = (
             audience
             & not_blocked(viewer, "author")
-            & (Q(published_at__lte=timezone.now()) | Q(published_at__isnull=True))
+            # Undated posts pass. As a negation, this tempts no planner from a better index.
+            & ~Q(published_at__gt=now or timezone.now())
             & (Q(author__is_active=True) | Q(author__isnull=True))
         )
         if own_drafts and viewer.is_authenticated:
@@ -107,6 +114,12 @@ class PostQuerySet(models.QuerySet["Post"]):
         # An undated post has no age, so it counts as published this instant.
         undated = When(published_at__isnull=True, then=F("heat") + heat.freshness(timezone.now()))
         return self.order_by(Case(undated, default=F("heat")).desc(), "-id")
+
+    def heat_walk(self, *, undated: bool) -> models.QuerySet["Post", tuple[float, int]]:
+        """Heat and id of the dated or the undated posts, in the order of an index."""
+        posts = self.filter(heat__lt=heat.MAX_UNDATED) if undated else self
+        posts = posts.exclude(published_at__isnull=not undated)
+        return posts.order_by("-heat", "-id").values_list("heat", "id")
 
     def as_cards(self) -> Self:
         """What a list shows, in a fixed number of queries and without the long columns."""
@@ -171,9 +184,6 @@ class Post(models.Model):
     heat = models.FloatField(default=0, editable=False)
     freshness = models.FloatField(default=0, editable=False)
 
-    # Of the record last imported, so that importing it again leaves later edits alone.
-    import_digest = models.CharField(max_length=32, blank=True, editable=False)
-
     title = models.CharField(_("title"), max_length=TITLE_LENGTH)
     summary = models.CharField(_("summary"), max_length=SUMMARY_LENGTH, blank=True)
     cover = models.CharField(
@@ -203,8 +213,14 @@ class Post(models.Model):
         verbose_name = _("post")
         verbose_name_plural = _("posts")
         indexes = [
-            models.Index(fields=["status", "published_at", "id"], name="post_newest"),
-            models.Index(fields=["status", "heat", "id"], name="post_hottest"),
+            # None starts with the status, or SQLite would prefer it even to the primary key.
+            models.Index(fields=["published_at", "id"], name="post_newest"),
+            # The last five let the catalog be read without touching the long rows.
+            models.Index(
+                fields=["heat", "id", "status", "published_at", "is_page", "author", "category"],
+                name="post_hottest",
+            ),
+            models.Index(fields=["category", "heat", "id"], name="post_hottest_filed"),
         ]
 
     def __str__(self) -> str:

@@ -1,28 +1,26 @@
-from django.db.models import Count, QuerySet
+from collections.abc import Sequence
+
 from django.utils import timezone
 
 from blogrec.accounts.models import User, Viewer
 from blogrec.blog import heat
 from blogrec.blog.models import Category, Post, PostQuerySet, Tag
+from blogrec.blog.shelves import shelf_for
 
 
-def categories_in_use(viewer: Viewer) -> QuerySet[Category]:
+def categories_in_use(viewer: Viewer) -> list[Category]:
     """Categories with a post the viewer may see, by name, each with its `post_count`."""
-    in_use = Category.objects.filter(posts__in=Post.objects.listed_for(viewer))
-    return in_use.annotate(post_count=Count("posts")).order_by("folded_name")
+    return shelf_for(viewer).categories()
 
 
-def tags_in_use(viewer: Viewer) -> QuerySet[Tag]:
+def tags_in_use(viewer: Viewer) -> Sequence[Tag]:
     """Most used first. A tag that only drafts carry is as private as they are."""
-    in_use = Tag.objects.filter(posts__in=Post.objects.listed_for(viewer))
-    return in_use.annotate(post_count=Count("posts")).order_by("-post_count", "folded_name")
+    return shelf_for(viewer).tags()
 
 
-def hottest_ids(posts: QuerySet[Post], limit: int) -> list[int]:
+def hottest_ids(posts: PostQuerySet, limit: int) -> list[int]:
     """The start of `hottest_first`, from two short walks of the index instead of a full sort."""
-    by_heat = posts.order_by("-heat", "-id").values_list("heat", "id")
-    dated = by_heat.filter(published_at__isnull=False)[:limit]
-    undated = by_heat.filter(published_at__isnull=True, heat__lt=heat.MAX_UNDATED)[:limit]
+    dated, undated = (posts.heat_walk(undated=undated)[:limit] for undated in (False, True))
     now = heat.freshness(timezone.now())
     merged = [*dated, *((value + now, post_id) for value, post_id in undated)]
     return [post_id for _, post_id in sorted(merged, reverse=True)[:limit]]

@@ -2,8 +2,25 @@ from typing import Any
 
 from django.db import transaction
 
+from blogrec.accounts.models import User
 from blogrec.blog.models import Upload
+from blogrec.blog.site import Site, new_edition
 from blogrec.core.images import stored_image_path
+
+
+def renew_edition(created: bool = False, **_: Any) -> None:
+    if not created:
+        Site.objects.update(edition=new_edition())
+
+
+def renew_edition_for_author(instance: User, created: bool, update_fields: Any, **_: Any) -> None:
+    may_be_suspended = not created and (update_fields is None or "is_active" in update_fields)
+    if may_be_suspended and instance.posts.exists():
+        renew_edition()
+
+
+def note_saved_post(**_: Any) -> None:
+    transaction.on_commit(lambda: Site.objects.update(last_save=new_edition()), robust=True)
 
 
 def remove_unclaimed_image(instance: Upload, **_: Any) -> None:

@@ -1,11 +1,16 @@
 """What staff set about the site as a whole."""
 
+import secrets
 from typing import Any, Self
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from blogrec.core import images
+
+
+def new_edition() -> int:
+    return secrets.randbits(62)
 
 
 class Site(models.Model):
@@ -22,6 +27,10 @@ class Site(models.Model):
     registration = models.CharField(
         _("registration"), max_length=10, choices=Registration, default=Registration.OPEN
     )
+    # Renewed by changes that `Post.updated_at` does not show, such as a deletion.
+    edition = models.BigIntegerField(default=new_edition, editable=False)
+    # Renewed after each saved post commits, which may be long after its `updated_at`.
+    last_save = models.BigIntegerField(default=0, editable=False)
 
     class Meta:
         verbose_name = _("site settings")
@@ -31,7 +40,7 @@ class Site(models.Model):
         return self.name
 
     def save(self, *args: Any, **kwargs: Any) -> None:
-        self.pk = 1
+        self.pk, self.edition = 1, new_edition()
         super().save(*args, **kwargs)
 
     @classmethod

@@ -24,7 +24,7 @@ def suggest_tags(
     own = Tag.objects.filter(posts__author=author).distinct()[:_CANDIDATES]
     tags = {tag.folded_name: (tag.name, 1) for tag in own}
     for tag in tags_in_use(AnonymousUser())[:_CANDIDATES]:
-        tags[tag.folded_name] = (tag.name, tag.post_count)  # type: ignore[attr-defined]
+        tags[tag.folded_name] = (tag.name, tag.post_count)
     taken, prefix = {Label.fold(name) for name in chosen}, Label.fold(prefix)
     title, text = _folded(title), _folded(text[:_READ_LENGTH])
     ranked = []

@@ -3,16 +3,22 @@
 An account's session is in the database, where signing out can end it.
 """
 
+from datetime import datetime
 from typing import Any
 
 from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.backends import db, signed_cookies
+from django.contrib.sessions.models import Session
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from blogrec.core.compiled import compiled
 
 
 class SessionStore(db.SessionStore):
     def load(self) -> dict[str, Any]:
         if not _is_signed(self.session_key):
-            return super().load()
+            return self._load_stored()
         data = signed_cookies.SessionStore(self.session_key).load()
         return {} if SESSION_KEY in data else data
 
@@ -20,11 +26,23 @@ class SessionStore(db.SessionStore):
         if must_create or SESSION_KEY in self:
             if _is_signed(self.session_key):
                 self._session_key = None
-            return super().save(must_create)
+            super().save(must_create)
+            return
         cookie = signed_cookies.SessionStore()
         cookie.update(dict(self.items()))
         cookie.save()
         self._session_key = cookie.session_key
+
+    def _load_stored(self) -> dict[str, Any]:
+        for (data,) in _stored(self.session_key or "", timezone.now()):
+            return self.decode(data)
+        self._session_key = None
+        return {}
+
+
+@compiled
+def _stored(key: str, now: datetime) -> QuerySet[Session, Any]:
+    return Session.objects.filter(pk=key, expire_date__gt=now).values_list("session_data")
 
 
 def _is_signed(key: str | None) -> bool:

@@ -1,11 +1,25 @@
+"""What a request reads once, however many views and templates ask."""
+
 from django.http import HttpRequest
 
+from blogrec.blog.pulse import Pulse, take_pulse
+from blogrec.blog.shelves import Shelf, shelf_for
 from blogrec.blog.site import Site
 
 
-def site_of(request: HttpRequest) -> Site:
-    """The site's settings, read once for a request."""
+def pulse_of(request: HttpRequest) -> Pulse:
     state = vars(request)
-    if "blog_site" not in state:
-        state["blog_site"] = Site.current()
-    return state["blog_site"]
+    if "pulse" not in state:
+        state["pulse"] = take_pulse()
+    return state["pulse"]
+
+
+def site_of(request: HttpRequest) -> Site:
+    return pulse_of(request).site
+
+
+def shelf_of(request: HttpRequest) -> Shelf:
+    state = vars(request)
+    if "shelf" not in state:
+        state["shelf"] = shelf_for(request.user, pulse_of(request))
+    return state["shelf"]

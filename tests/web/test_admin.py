@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from blogrec.accounts.actions import issue_token
 from blogrec.behavior.models import Event
-from blogrec.blog.models import Post, Tag
+from blogrec.blog.models import Post, Site, Tag
 from blogrec.core.models import JobState, Run
 from blogrec.core.queries import job_states
 from tests.factories import command, favorite, like, make_post, make_user
@@ -68,7 +68,9 @@ def test_more_rows_take_no_more_queries(boss):
 
     models = list(filter(admin.site.is_registered, apps.get_models()))
     add_rows("first")
+    Site.objects.get_or_create(pk=1)
     job_states()
+
     before = {model: queries(model) for model in models}
     for name in "abc":
         add_rows(name)

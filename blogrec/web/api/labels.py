@@ -1,9 +1,11 @@
-from django.db.models import Count, Q, QuerySet
+from typing import Any
+
 from rest_framework import mixins, serializers
+from rest_framework.exceptions import NotFound
 from rest_framework.viewsets import ViewSetMixin
 
-from blogrec.blog import queries
-from blogrec.blog.models import Category, Label, Post, Tag
+from blogrec.blog.models import Category, Label, Tag
+from blogrec.blog.shelves import shelf_for
 from blogrec.web.api.base import ApiView
 from blogrec.web.api.fields import PageUrlField
 
@@ -26,18 +28,29 @@ class LabelViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ViewSetMixi
 class CategoryViewSet(LabelViewSet):
     """Every category that a post can be filed under, by name."""
 
+    queryset = Category.objects.order_by("folded_name")
     serializer_class = CategorySerializer
 
-    def get_queryset(self) -> QuerySet[Category]:
-        visible = Q(posts__in=Post.objects.listed_for(self.reader.viewer))
-        counted = Category.objects.annotate(post_count=Count("posts", filter=visible))
-        return counted.order_by("folded_name")
+    def get_serializer(self, *args: Any, **kwargs: Any) -> Any:
+        if args:
+            counts = shelf_for(self.reader.viewer).category_counts
+            for category in args[0] if kwargs.get("many") else args:
+                category.post_count = counts.get(category.pk, 0)
+        return super().get_serializer(*args, **kwargs)
 
 
 class TagViewSet(LabelViewSet):
     """Tags that have a public post, most used first."""
 
+    queryset = Tag.objects.all()
     serializer_class = TagSerializer
 
-    def get_queryset(self) -> QuerySet[Tag]:
-        return queries.tags_in_use(self.reader.viewer)
+    def paginate_queryset(self, queryset: Any) -> Any:
+        return super().paginate_queryset(shelf_for(self.reader.viewer).tags())
+
+    def get_object(self) -> Tag:
+        tag = super().get_object()
+        tag.post_count = shelf_for(self.reader.viewer).tag_counts.get(tag.pk, 0)
+        if not tag.post_count:
+            raise NotFound
+        return tag

@@ -5,22 +5,26 @@ from typing import Any
 
 from django import template
 from django.core.paginator import Page
+from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.encoding import escape_uri_path
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.utils.translation import get_language
 from heroicons.templatetags.heroicons import heroicon_outline
 
-from blogrec.accounts.models import User, Viewer
+from blogrec.accounts.models import User
 from blogrec.blog.models import Post, Site
-from blogrec.blog.queries import categories_in_use, tags_in_use
-from blogrec.web.site import site_of
+from blogrec.core.memo import Memo
+from blogrec.web.site import shelf_of, site_of
 
 register = template.Library()
 
 TINTS = 8  # The .tint-N classes of tokens.css.
 SIDEBAR_CATEGORIES = 12
 SIDEBAR_TAGS = 18
+
+_widgets: Memo[str] = Memo(2**20)
 
 
 @register.simple_tag
@@ -55,6 +59,8 @@ def current(context: template.Context, route: str) -> str:
 @register.simple_tag(takes_context=True)
 def return_path(context: template.Context) -> str:
     """Where a form on this page sends the reader back to. A refused POST may have no page."""
+    if "back" in context:
+        return context["back"]
     request = context["request"]
     has_page = request.method != "POST" or "form" in context
     return request.get_full_path() if has_page else reverse("latest")
@@ -89,9 +95,13 @@ def canonical_url(context: template.Context) -> str:
     return request.build_absolute_uri(escape_uri_path(request.path) + query)
 
 
-@register.inclusion_tag("web/partials/topic_widgets.html")
-def topic_widgets(viewer: Viewer) -> dict[str, Any]:
-    return {
-        "categories": categories_in_use(viewer)[:SIDEBAR_CATEGORIES],
-        "tags": tags_in_use(viewer)[:SIDEBAR_TAGS],
-    }
+@register.simple_tag(takes_context=True)
+def topic_widgets(context: template.Context) -> str:
+    shelf = shelf_of(context["request"])
+
+    def render() -> str:
+        categories, tags = shelf.categories()[:SIDEBAR_CATEGORIES], shelf.tags()[:SIDEBAR_TAGS]
+        labels = {"categories": categories, "tags": tags}
+        return render_to_string("web/partials/topic_widgets.html", labels)
+
+    return _widgets.get_or_make((shelf.key, get_language()), render)

@@ -9,10 +9,12 @@ from django.shortcuts import get_object_or_404, render
 
 from blogrec.behavior.queries import favorites_of, mark_reactions
 from blogrec.behavior.readers import Reader
-from blogrec.blog.archive import FIRST_YEAR, LAST_YEAR, in_month, month_counts
-from blogrec.blog.models import Category, Post, PostQuerySet, Tag
-from blogrec.blog.queries import categories_in_use, tags_in_use
+from blogrec.blog.archive import FIRST_YEAR, LAST_YEAR
+from blogrec.blog.models import Category, Post, Tag
 from blogrec.friends.rules import people_visible_to
+from blogrec.web.cards import cards_of
+from blogrec.web.reuse import face_of, fragment, shared_page
+from blogrec.web.site import shelf_of
 from blogrec.web.views.guards import signed_in_user
 from blogrec.web.views.paging import page_of
 
@@ -20,65 +22,72 @@ TAGS_PER_PAGE = 200
 
 
 def latest(request: HttpRequest) -> HttpResponse:
-    return _cards(request, "web/lists/latest.html", _visible(request).newest_first())
+    return _list(request, "web/lists/latest.html", shelf_of(request).newest())
 
 
 def hot(request: HttpRequest) -> HttpResponse:
-    return _cards(request, "web/lists/hot.html", _visible(request).hottest_first())
+    return _list(request, "web/lists/hot.html", shelf_of(request).hottest(request.user))
 
 
 def category(request: HttpRequest, slug: str) -> HttpResponse:
     found = get_object_or_404(Category, slug=slug)
-    posts = _visible(request).filter(category=found).hottest_first()
-    return _cards(request, "web/lists/category.html", posts, category=found)
+    ids = shelf_of(request).hottest(request.user, found.pk)
+    return _list(request, "web/lists/category.html", ids, category=found)
 
 
 def tag(request: HttpRequest, slug: str) -> HttpResponse:
     found = get_object_or_404(Tag, slug=slug)
+    ids = shelf_of(request).newest(tag=found.pk)
     # A tag that only drafts carry is as private as they are.
-    if not _visible(request, own_drafts=True).filter(tags=found).exists():
+    openable = Post.objects.visible_to(request.user, own_drafts=True)
+    if not len(ids) and not openable.filter(tags=found).exists():
         raise Http404
-    posts = _visible(request).filter(tags=found).newest_first()
-    return _cards(request, "web/lists/tag.html", posts, tag=found)
+    return _list(request, "web/lists/tag.html", ids, tag=found)
 
 
 def author(request: HttpRequest, username: str) -> HttpResponse:
     found = get_object_or_404(people_visible_to(request.user), username=username)
-    posts = _visible(request).filter(author=found).newest_first()
-    return _cards(request, "web/lists/author.html", posts, author=found)
-
-
-@login_required
-def favorites(request: HttpRequest) -> HttpResponse:
-    return _cards(request, "web/me/favorites.html", favorites_of(signed_in_user(request)))
-
-
-def topics(request: HttpRequest) -> HttpResponse:
-    viewer = Reader.of(request).viewer
-    tags = page_of(request, tags_in_use(viewer), TAGS_PER_PAGE)
-    context = {"categories": categories_in_use(viewer), "page": tags}
-    return render(request, "web/lists/topics.html", context)
-
-
-def archive(request: HttpRequest) -> HttpResponse:
-    return render(request, "web/lists/archive.html", {"months": month_counts(_visible(request))})
+    ids = shelf_of(request).newest(author=found.pk)
+    return _list(request, "web/lists/author.html", ids, author=found)
 
 
 def month(request: HttpRequest, year: int, month: int) -> HttpResponse:
     if not (FIRST_YEAR <= year <= LAST_YEAR and 1 <= month <= 12):
         raise Http404
-    posts = in_month(_visible(request), year, month).newest_first()
-    return _cards(request, "web/lists/month.html", posts, month=date(year, month, 1))
+    first = date(year, month, 1)
+    return _list(
+        request, "web/lists/month.html", shelf_of(request).newest(month=first), month=first
+    )
 
 
-def _visible(request: HttpRequest, *, own_drafts: bool = False) -> PostQuerySet:
-    posts = Post.objects.visible_to(Reader.of(request).viewer, own_drafts=own_drafts)
-    return posts.filter(is_page=False)
-
-
-def _cards(
-    request: HttpRequest, template: str, posts: PostQuerySet, **context: Any
-) -> HttpResponse:
-    page = page_of(request, posts.as_cards())
+@login_required
+def favorites(request: HttpRequest) -> HttpResponse:
+    page = page_of(request, favorites_of(signed_in_user(request)).as_cards())
     mark_reactions(Reader.of(request), page)
-    return render(request, template, {"page": page, **context})
+    return render(request, "web/me/favorites.html", {"page": page})
+
+
+def topics(request: HttpRequest) -> HttpResponse:
+    shelf = shelf_of(request)
+    tags = page_of(request, shelf.tags(), TAGS_PER_PAGE)
+    return render(
+        request, "web/lists/topics.html", {"categories": shelf.categories(), "page": tags}
+    )
+
+
+def archive(request: HttpRequest) -> HttpResponse:
+    return render(request, "web/lists/archive.html", {"months": shelf_of(request).months()})
+
+
+def _list(request: HttpRequest, template: str, ids: Any, **subject: Any) -> HttpResponse:
+    page = page_of(request, ids)
+    # A page about a subject shows who follows it, and more that differs between visitors.
+    shown = None if subject else shelf_of(request).key
+    return shared_page(
+        request,
+        template,
+        shown,
+        lambda: {"page": page, **subject},
+        cards=cards_of(request, list(map(int, page.object_list))),
+        welcome=fragment(request, "web/partials/welcome.html", face_of(request), dict),
+    )

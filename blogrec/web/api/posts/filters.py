@@ -1,10 +1,17 @@
+from datetime import date
+
 import django_filters
 from django.core.validators import RegexValidator
 
-from blogrec.blog.archive import in_month
+from blogrec.blog.archive import month_bounds
 from blogrec.blog.models import Category, Label, Post, PostQuerySet, Tag
 
 _LABEL_MODELS: dict[str, type[Category | Tag]] = {"category": Category, "tags": Tag}
+
+
+def label_called(model: type[Category | Tag], text: str) -> Label | None:
+    labels = model.objects
+    return labels.filter(slug=text).first() or labels.filter(folded_name=Label.fold(text)).first()
 
 
 class PostFilter(django_filters.FilterSet):
@@ -22,14 +29,12 @@ class PostFilter(django_filters.FilterSet):
     )
 
     def filed_under(self, posts: PostQuerySet, field: str, text: str) -> PostQuerySet:
-        labels = _LABEL_MODELS[field].objects
-        label = (
-            labels.filter(slug=text).first() or labels.filter(folded_name=Label.fold(text)).first()
-        )
+        label = label_called(_LABEL_MODELS[field], text)
         return posts.filter(**{field: label}) if label else posts.none()
 
     def of_month(self, posts: PostQuerySet, _field: str, month: str) -> PostQuerySet:
-        return in_month(posts, int(month[:4]), int(month[5:]))
+        start, end = month_bounds(date.fromisoformat(f"{month}-01"))
+        return posts.filter(published_at__gte=start, published_at__lt=end)
 
     def ordered(self, posts: PostQuerySet, _field: str, order: str) -> PostQuerySet:
         return posts.hottest_first() if order == "hot" else posts.newest_first()

@@ -13,9 +13,10 @@ from blogrec.behavior.actions import record_read
 from blogrec.behavior.queries import mark_reactions
 from blogrec.behavior.readers import Reader
 from blogrec.blog import actions
-from blogrec.blog.models import Post, PostQuerySet
+from blogrec.blog.models import Category, Post, PostQuerySet, Tag
+from blogrec.blog.shelves import shelf_for
 from blogrec.web.api.base import ApiView
-from blogrec.web.api.posts.filters import PostFilter
+from blogrec.web.api.posts.filters import PostFilter, label_called
 from blogrec.web.api.posts.serializers import (
     PostDetailSerializer,
     PostInputSerializer,
@@ -54,6 +55,28 @@ class PostViewSet(ViewSetMixin, PostListView):
             posts = Post.objects.visible_to(self.reader.viewer, own_drafts=True)
             return posts.select_related("author", "category")
         return Post.objects.listed_for(self.reader.viewer).newest_first()
+
+    def paginate_queryset(self, queryset: Any) -> list[Any]:
+        if (ids := self._shelved()) is None:
+            return super().paginate_queryset(queryset)
+        page = list(map(int, ApiView.paginate_queryset(self, ids) or []))
+        found = queryset.order_by().as_cards().in_bulk(page)
+        posts = [found[post_id] for post_id in page if post_id in found]
+        mark_reactions(self.reader, posts)
+        return posts
+
+    def _shelved(self) -> Any:
+        """The list's ids, if it is one that pages show too and so needs no counting."""
+        asked = {name: text for name, text in self.request.query_params.items() if text}
+        only: dict[str, Any] = {}
+        for name, model in (("category", Category), ("tag", Tag)):
+            if name in asked and (label := label_called(model, asked[name])):
+                only[name] = label.pk
+        is_hot = asked.get("ordering") == "hot"
+        if asked.keys() - {"page", "page_size", "ordering", *only} or (is_hot and "tag" in only):
+            return None
+        shelf = shelf_for(self.reader.viewer)
+        return shelf.hottest(self.reader.viewer, **only) if is_hot else shelf.newest(**only)
 
     def get_serializer_class(self) -> type[BaseSerializer[Post]]:
         return PostSerializer if self.action == "list" else PostInputSerializer

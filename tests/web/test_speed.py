@@ -1,0 +1,167 @@
+"""Query counts, and that nothing kept in memory outlives what it shows."""
+
+import re
+from datetime import timedelta
+
+import pytest
+from django.db import connection
+from django.test import Client
+from django.utils import timezone
+
+from blogrec.accounts.models import User
+from blogrec.blog import shelves
+from blogrec.blog.actions import delete_post, update_post
+from blogrec.blog.models import Post
+from blogrec.friends.actions import block
+from blogrec.friends.models import Friendship
+from blogrec.web.views import posts as post_views
+from tests.factories import favorite, like, make_post, make_user
+from tests.web.pages import button, react, signed_in, titles
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture(autouse=True)
+def no_expiry(monkeypatch):
+    monkeypatch.setattr(post_views, "SHARED_SUGGESTIONS_SECONDS", 10**12)
+
+
+def queries(client, url):
+    statements = []
+
+    def note(execute, sql, *rest):
+        statements.append(sql)
+        return execute(sql, *rest)
+
+    with connection.execute_wrapper(note):
+        assert client.get(url).status_code == 200
+    return len([sql for sql in statements if "SAVEPOINT" not in sql])
+
+
+@pytest.mark.parametrize(
+    ("url", "first_visit", "return_visit"), [("/", 2, 3), ("/hot/", 3, 4), ("/posts/one/", 4, 4)]
+)
+def test_a_guests_queries(url, first_visit, return_visit):
+    make_post("One", category="Food", tags=["tea"])
+    make_post("Two")
+    Client().get(url)
+    guest = Client()
+    assert queries(guest, url) == first_visit
+    guest.get("/posts/one/")
+    guest.get(url)
+    assert queries(guest, url) == return_visit
+
+
+def test_no_list_makes_more_queries_for_more_rows():
+    user = make_user()
+    client = signed_in(user)
+    pages = ["/", "/hot/", "/topics/", "/archive/", "/tags/all/", "/categories/all/", "/@reader/"]
+    pages += ["/me/", "/me/favorites/", "/feed.xml", "/sitemap-0.xml"]
+    lists = ["posts", "tags", "categories", "archive", "me/posts", "me/favorites"]
+
+    def counts_after_adding(names):
+        counts = {}
+        for name in names:
+            make_post(name, author=user, category=name, tags=[name])
+        for url in [*pages, *(f"/api/v1/{name}/" for name in lists)]:
+            # Every card has to be rendered afresh.
+            Post.objects.update(updated_at=timezone.now())
+            client.get("/topics/")
+            counts[url] = queries(client, url)
+        return counts
+
+    favorite(user, make_post(author=make_user("first"), category="all", tags=["all"]))
+    client.get("/")
+    few = counts_after_adding("a")
+    for name in "bcd":
+        favorite(user, make_post(author=make_user(name), category="all", tags=["all", name]))
+    many = counts_after_adding("efg")
+    assert {url: count for url, count in many.items() if count > few[url]} == {}
+
+
+HIDINGS = {
+    "unpublished": lambda post: update_post(post, status="draft"),
+    "for friends": lambda post: update_post(post, status="friends"),
+    "postponed": lambda post: update_post(post, published_at=timezone.now() + timedelta(days=1)),
+    "deleted": delete_post,
+    "suspended": lambda post: (setattr(post.author, "is_active", False), post.author.save()),
+    "by SQL": lambda post: Post.objects.filter(pk=post.pk).update(status="draft"),
+    "author by SQL": lambda post: User.objects.filter(pk=post.author_id).update(is_active=False),
+}
+
+
+@pytest.mark.parametrize("how", HIDINGS)
+def test_a_hidden_post_leaves_every_kept_page(how):
+    make_post("Other")
+    post = make_post("Secret", author=make_user("keeper"), tags=["clue"])
+    pages = ["/", "/hot/", "/posts/other/", "/api/v1/posts/", "/feed.xml"]
+    assert all("Secret" in Client().get(url).text for url in pages)
+    assert Client().get("/posts/secret/").status_code == 200
+    HIDINGS[how](post)
+    assert [url for url in pages if "Secret" in Client().get(url).text] == []
+    assert Client().get("/posts/secret/").status_code == 404
+    assert "SQL" in how or "clue" not in Client().get("/").text
+
+
+@pytest.mark.parametrize("url", ["/", "/hot/", "/posts/one/"])
+def test_visitors_get_only_their_own_state(url):
+    post, fan = make_post("One"), make_user("alice")
+    like(fan, post)
+    assert button(signed_in(fan).get(url), post, "like") == (True, 1)
+    assert "/me/posts/one/edit/" in signed_in(post.author).get("/posts/one/").text
+    for client in (
+        signed_in(make_user("bob"), enforce_csrf_checks=True),
+        Client(enforce_csrf_checks=True),
+    ):
+        page = client.get(url)
+        assert button(page, post, "like") == (False, 1)
+        assert "alice" not in page.text
+        assert "/edit/" not in page.text
+        (token,) = set(re.findall(r'name="csrfmiddlewaretoken" value="(\w+)"', page.text))
+        assert react(client, post, "like", "off", csrfmiddlewaretoken=token).status_code == 302
+
+
+@pytest.mark.parametrize("url", ["/", "/hot/"])
+def test_friends_and_blocks_shape_each_readers_list(url):
+    author, friend, foe = map(make_user, ["author", "friend", "foe"])
+    Friendship.objects.create(low=author, high=friend)
+    block(author, foe)
+    make_post("Open", author=author)
+    make_post("Close", author=author, status="friends")
+    assert titles(signed_in(friend).get(url)) == ["Close", "Open"]
+    assert titles(Client().get(url)) == ["Open"]
+    assert titles(signed_in(foe).get(url)) == []
+    Friendship.objects.all().delete()
+    assert titles(signed_in(friend).get(url)) == ["Open"]
+
+
+def test_deep_pages_continue_the_first_ones(client, settings, monkeypatch):
+    settings.PAGE_SIZE = 2
+    monkeypatch.setattr(shelves, "LIVE_HEAT_DEPTH", 2)
+    posts = [make_post(name) for name in "abcde"]
+    like(make_user(), posts[1])
+
+    def walk(url):
+        return "".join("".join(titles(client.get(url, {"page": page}))) for page in (1, 2, 3))
+
+    assert (walk("/"), walk("/hot/")) == ("edcba", "bedca")
+
+
+def test_edits_show_at_once(client):
+    post = make_post("Old", tags=["before"])
+    for url in ("/", "/posts/old/"):
+        client.get(url)
+    update_post(post, title="New", tags=["after"])
+    User.objects.update(nickname="Renamed")
+    for url in ("/", "/posts/old/"):
+        page = client.get(url).text
+        assert all(text in page for text in (">New<", "/tags/after/", "Renamed"))
+        assert "/tags/before/" not in page
+
+
+def test_signing_out_ends_a_copied_session():
+    client, thief = signed_in(make_user()), Client()
+    thief.cookies["sessionid"] = client.cookies["sessionid"].value
+    assert thief.get("/me/").status_code == 200
+    client.post("/sign-out/")
+    assert thief.get("/me/").status_code == 302
