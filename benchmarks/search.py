@@ -65,7 +65,7 @@ def speed(count: int, folders: Sequence[Path]) -> None:
         report("Largest task, MB", ours.peak_mb, 2048, 1)
         _compare_queries(peer, queries)
         _time_refresh()
-        (home / "queries").write_bytes(orjson.dumps(queries))
+        (home / "queries").write_bytes(orjson.dumps(queries[:200]))
         serve = [sys.executable, "-m", "benchmarks.search", "serve", home / "queries"]
         measure(serve, home / "served")
         print((home / "served").read_text(), end="")

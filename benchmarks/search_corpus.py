@@ -37,7 +37,7 @@ class Generated:
     def posts(self, count: int) -> Iterator[tuple[str, str]]:
         for number in range(count):
             is_latin = number % 10 >= 7
-            words = self._words(is_latin, int(self._chance.integers(100, 400)))
+            words = self._words(is_latin, int(self._chance.integers(60, 240)))
             clauses = ("".join(words[start : start + 8]) for start in range(6, len(words), 8))
             yield "".join(words[:6]), (", " if is_latin else "，").join(clauses)
 

@@ -10,21 +10,21 @@ from django.utils.safestring import SafeString
 from blogrec.accounts.models import Viewer
 from blogrec.blog.models import Post
 from blogrec.core.bulk import batches, fetch_rows
-from hadoop.text.folding import fold
 from hadoop.text.markup import visible_text
-from hadoop.text.tokens import units
 from search.filters import Filters
 from search.parsing import Query, parse
+from search.phrases import PhraseCheck
 from search.ranking import Ranking, best_first
 from search.reader import IndexReader
 from search.sight import Sight, among
 from search.snippets import Highlighter
 
 MOST_RESULTS = 2000
-# A phrase of three or more units is checked in the posts' text, in at most this many.
-MOST_TEXTS_READ = 1000
+# A phrase of three or more units is checked in the posts' text, until this much has been read.
+MOST_CHARACTERS_READ = 3_000_000
 # With more matches than this, listing all the posts that pass the filters is quicker.
 _MOST_LISTED = 5000
+_CHECKED_AT_ONCE = 50
 
 
 class Hit(NamedTuple):
@@ -102,16 +102,12 @@ class Searcher:
     ) -> tuple[list[int], bool]:
         """The first posts that are visible and hold the phrases, and whether more may follow."""
         found: list[int] = []
-        texts_read = 0
+        phrases = PhraseCheck(query, self.sight)
         for ids in self._visible(ranking, limit + 1, allowed):
-            if any(phrase.to_verify for phrase in query.phrases):
-                doubtful = ids
-            else:
-                doubtful = [post for post in ids if ranking.suspects[post]]
-            if doubtful and texts_read >= MOST_TEXTS_READ:
+            doubtful = ids if phrases.needed else [post for post in ids if ranking.suspects[post]]
+            if doubtful and phrases.characters_read >= MOST_CHARACTERS_READ:
                 return found, True
-            texts_read += len(doubtful)
-            failed = self._failing_phrases(query, doubtful)
+            failed = phrases.failing(doubtful)
             found += (post for post in ids if post not in failed)
             if len(found) > limit:
                 return found[:limit], True
@@ -121,29 +117,8 @@ class Searcher:
         self, ranking: Ranking, wanted: int, allowed: list[int] | None
     ) -> Iterator[list[int]]:
         if allowed is not None:
-            yield from batches(allowed, 100)
+            yield from batches(allowed, _CHECKED_AT_ONCE)
             return
         for ranked in best_first(ranking.scores, wanted):
             for ids in batches(ranked, _MOST_LISTED):
-                yield from batches(self.sight.visible(ids), 100)
-
-    def _failing_phrases(self, query: Query, ids: list[int]) -> set[int]:
-        if not ids:
-            return set()
-        needed = [phrase.to_verify for phrase in query.phrases if phrase.to_verify]
-        banned = [phrase.to_verify for phrase in query.excluded if phrase.to_verify]
-        labels, failed = _labels(ids), set(ids)
-        for post, title, html in self.sight.texts(ids):
-            fields = [title, *labels[post], visible_text(html)]
-            row = "|".join(f" {' '.join(units(fold(field)))} " for field in fields)
-            if all(phrase in row for phrase in needed) and not any(p in row for p in banned):
-                failed.remove(post)
-        return failed
-
-
-def _labels(ids: list[int]) -> dict[int, set[str]]:
-    names = ["tags__name", "category__name", "author__username", "author__nickname"]
-    labels: dict[int, set[str]] = {post: set() for post in ids}
-    for post, *found in fetch_rows(Post.objects.filter(pk__in=ids).values_list("pk", *names)):
-        labels[post].update(filter(None, found))
-    return labels
+                yield from batches(self.sight.visible(ids), _CHECKED_AT_ONCE)

@@ -114,3 +114,12 @@ def test_pages_and_the_limit_on_results(teas):
     assert second["results"][0]["highlighted_title"] == "Iced <mark>tea</mark>"
     searcher = queries.Searcher(make_user())
     assert [searcher.search("tea", limit=n).is_cut_short for n in (2, 3)] == [True, False]
+
+
+def test_a_phrase_search_stops_reading_and_says_so(teas, monkeypatch):
+    monkeypatch.setattr(queries, "_CHECKED_AT_ONCE", 1)
+    monkeypatch.setattr(queries, "MOST_CHARACTERS_READ", 1)
+    make_post("Text of tea again")
+    tick()
+    answer = ask('"text of tea"')
+    assert (answer["count"], answer["has_more"]) == (1, True)

@@ -1,0 +1,37 @@
+"""Confirming long phrases in the posts' text, since the index knows only pairs of neighbors."""
+
+from blogrec.blog.models import Post
+from blogrec.core.bulk import fetch_rows
+from hadoop.text.folding import fold
+from hadoop.text.markup import visible_text
+from hadoop.text.tokens import units
+from search.parsing import Query
+from search.sight import Sight
+
+
+class PhraseCheck:
+    def __init__(self, query: Query, sight: Sight) -> None:
+        self.needed = [phrase.to_verify for phrase in query.phrases if phrase.to_verify]
+        self._banned = [phrase.to_verify for phrase in query.excluded if phrase.to_verify]
+        self._sight, self.characters_read = sight, 0
+
+    def failing(self, ids: list[int]) -> set[int]:
+        """The posts that lack a phrase, or hold an excluded one."""
+        if not ids:
+            return set()
+        labels, failed = _labels(ids), set(ids)
+        for post, title, html in self._sight.texts(ids):
+            fields = [title, *labels[post], visible_text(html)]
+            self.characters_read += sum(map(len, fields))
+            row = "|".join(f" {' '.join(units(fold(field)))} " for field in fields)
+            if all(p in row for p in self.needed) and not any(p in row for p in self._banned):
+                failed.remove(post)
+        return failed
+
+
+def _labels(ids: list[int]) -> dict[int, set[str]]:
+    names = ["tags__name", "category__name", "author__username", "author__nickname"]
+    labels: dict[int, set[str]] = {post: set() for post in ids}
+    for post, *found in fetch_rows(Post.objects.filter(pk__in=ids).values_list("pk", *names)):
+        labels[post].update(filter(None, found))
+    return labels
