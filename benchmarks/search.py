@@ -98,7 +98,6 @@ def _compare_queries(peer: Any, queries: list[str]) -> None:
 
     from benchmarks.search_peer import key_of, terms
     from search.queries import Searcher
-    from search.ranking import MOST_COMPLETIONS
     from search.reader import forget_index
 
     searcher = Searcher(AnonymousUser())
@@ -106,8 +105,8 @@ def _compare_queries(peer: Any, queries: list[str]) -> None:
     for text in queries:
         query = searcher.parse(text)
         wanted = [term for term in set(terms(text)) if key_of(term) in query.weights]
-        for prefix in query.prefixes:
-            wanted += [f"~{word}" for word in searcher.reader.completions(prefix, MOST_COMPLETIONS)]
+        for prefix, most in query.prefixes.items():
+            wanted += [f"~{word}" for word in searcher.reader.completions(prefix, most)]
         same_terms.append(wanted)
         peer.search(wanted, count=True)
 

@@ -16,6 +16,7 @@ from search.stop_words import STOP_WORDS
 # Up to this many words are keywords, each matched whole and as a prefix. More are a question.
 _KEYWORDS = 3
 _SHORTEST_PREFIX, _MOST_PREFIXES = 3, 8
+_STARRED_WORDS, _UNSTARRED_WORDS = 100, 10
 # Beside a word's weight of 1, as in Metzler and Croft's sequential dependence model (2005).
 _NEIGHBORS_WEIGHT = 0.1 / 0.85
 
@@ -87,7 +88,8 @@ class Query:
     weights: dict[int, float] = field(default_factory=lambda: defaultdict(float))
     # A post must hold one of these, a prefix or a synonym. If empty, any term will do.
     keywords: list[Terms] = field(default_factory=list)
-    prefixes: list[str] = field(default_factory=list)
+    # Each with the number of words it may stand for.
+    prefixes: dict[str, int] = field(default_factory=dict)
     synonyms: list[Phrase] = field(default_factory=list)
     phrases: list[Phrase] = field(default_factory=list)
     excluded: list[Phrase] = field(default_factory=list)
@@ -217,7 +219,7 @@ def _add_word(query: Query, word: _Word, *, as_prefix: bool) -> list[Terms]:
         key = keys.unit_key(stem(text))
         is_long_enough = as_prefix and len(text) >= _SHORTEST_PREFIX and text[0].isalpha()
         if (word.starred or is_long_enough) and len(query.prefixes) < _MOST_PREFIXES:
-            query.prefixes.append(text)
+            query.prefixes[text] = _STARRED_WORDS if word.starred else _UNSTARRED_WORDS
         if spaced := re.fullmatch(r"([a-z]{2,})(\d+)", text):
             # python3 also finds Python 3.
             also = [Terms((keys.term_key([stem(spaced[1]), spaced[2]]),), 1)]

@@ -22,7 +22,7 @@ from search.snippets import Highlighter
 MOST_RESULTS = 2000
 # A phrase of three or more units is checked in the posts' text, until this much has been read.
 MOST_CHARACTERS_READ = 3_000_000
-# With more matches than this, listing all the posts that pass the filters is quicker.
+# With more matches than this, listing the posts that pass the filters is quicker.
 _MOST_LISTED = 5000
 _CHECKED_AT_ONCE = 50
 
@@ -88,17 +88,25 @@ class Searcher:
         posts = Post.objects.only("title", "slug").in_bulk(ids)
         return [posts[post] for post in ids if post in posts]
 
-    def _narrowed(self, scores: np.ndarray, filters: Filters, newest_first: bool) -> list[int]:
+    def _narrowed(self, scores: np.ndarray, filters: Filters, newest_first: bool) -> Iterator[int]:
+        """The visible matches that pass the filters, in order."""
         posts, matches = filters.narrow(self.sight.posts), np.flatnonzero(scores > 0)
         if len(matches) <= _MOST_LISTED:
             posts = among(posts, matches.tolist())
-        posts = posts.newest_first() if newest_first else posts.order_by()
-        ids = np.array([post for (post,) in fetch_rows(posts.values_list("pk"))], np.int64)
-        ids = ids[np.isin(ids, matches)]
-        return (ids if newest_first else ids[np.lexsort((-ids, -scores[ids]))]).tolist()
+        if not newest_first:
+            ids = _matching(fetch_rows(posts.order_by().values_list("pk")), scores)
+            yield from ids[np.lexsort((-ids, -scores[ids]))].tolist()
+            return
+        newest, start, end = posts.newest_first().values_list("pk"), 0, _MOST_LISTED
+        while True:
+            rows = fetch_rows(newest[start:end])
+            yield from _matching(rows, scores).tolist()
+            if len(rows) < end - start:
+                return
+            start, end = end, end * 3
 
     def _take(
-        self, query: Query, ranking: Ranking, limit: int, allowed: list[int] | None = None
+        self, query: Query, ranking: Ranking, limit: int, allowed: Iterator[int] | None = None
     ) -> tuple[list[int], bool]:
         """The first posts that are visible and hold the phrases, and whether more may follow."""
         found: list[int] = []
@@ -114,7 +122,7 @@ class Searcher:
         return found, False
 
     def _visible(
-        self, ranking: Ranking, wanted: int, allowed: list[int] | None
+        self, ranking: Ranking, wanted: int, allowed: Iterator[int] | None
     ) -> Iterator[list[int]]:
         if allowed is not None:
             yield from batches(allowed, _CHECKED_AT_ONCE)
@@ -122,3 +130,8 @@ class Searcher:
         for ranked in best_first(ranking.scores, wanted):
             for ids in batches(ranked, _MOST_LISTED):
                 yield from batches(self.sight.visible(ids), _CHECKED_AT_ONCE)
+
+
+def _matching(rows: Sequence[tuple[int, ...]], scores: np.ndarray) -> np.ndarray:
+    ids = np.array([post for (post,) in rows if post < len(scores)], np.int64)
+    return ids[scores[ids] > 0]

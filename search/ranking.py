@@ -10,7 +10,6 @@ from hadoop.text.keys import spelling_key
 from search.parsing import Query, Terms
 from search.reader import IndexReader
 
-MOST_COMPLETIONS = 50
 # Beside the word itself.
 _PREFIX_WEIGHT, _SYNONYM_WEIGHT = 0.3, 0.8
 _SAMPLE_WIDTH = 64
@@ -72,8 +71,8 @@ class Ranking:
 
     def __init__(self, reader: IndexReader, query: Query, *, loosely: bool = False) -> None:
         prefixed = [
-            [spelling_key(word) for word in reader.completions(prefix, MOST_COMPLETIONS)]
-            for prefix in query.prefixes
+            [spelling_key(word) for word in reader.completions(prefix, most)]
+            for prefix, most in query.prefixes.items()
         ]
         phrases = [*query.synonyms, *query.excluded]
         keys = set(query.weights).union(*prefixed, *(phrase.terms.keys for phrase in phrases))

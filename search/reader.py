@@ -14,7 +14,7 @@ from django.db import connection
 from blogrec.core.bulk import batches
 from blogrec.core.models import JobState
 from hadoop.kernels import postings
-from hadoop.kernels.postings import NOWHERE, Postings
+from hadoop.kernels.postings import NOWHERE, OWN_ROWS, Postings, read_own_row, read_shared_row
 from hadoop.text.dictionary import Dictionary
 from search.models import JOB_NAME, NO_RUN, ChangedPost, Index, IndexRow, SynonymGroup
 from search.parsing import Synonyms
@@ -90,16 +90,19 @@ class Built:
             rows.update(_fetch(f"{_ROWS}({', '.join(['%s'] * len(some))})", self.index.run, *some))
         return rows
 
+    @cached_property
+    def _own_rows(self) -> frozenset[str]:
+        names = IndexRow.objects.filter(run_id=self.index.run).values_list("name", flat=True)
+        return frozenset(names.filter(name__range=OWN_ROWS))
+
     def _read(self, keys: list[int]) -> dict[int, Postings]:
-        bits = self.index.bits
-        names = {key: (postings.own_row(key), postings.shared_row(key, bits)) for key in keys}
-        rows = self._rows({name for pair in names.values() for name in pair})
+        own = {key: name for key in keys if (name := postings.own_row(key)) in self._own_rows}
+        names = {key: own.get(key) or postings.shared_row(key, self.index.bits) for key in keys}
+        rows = self._rows(set(names.values()))
         found = dict.fromkeys(keys, NOWHERE)
-        for key, (own, shared) in names.items():
-            if own in rows:
-                found[key] = postings.read_own_row(rows[own])
-            elif shared in rows:
-                found[key] = postings.read_shared_row(rows[shared], key)
+        for key, name in names.items():
+            if row := rows.get(name):
+                found[key] = read_own_row(row) if key in own else read_shared_row(row, key)
         return found
 
     def _remember(self, read: dict[int, Postings]) -> None:

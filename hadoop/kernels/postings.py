@@ -21,6 +21,8 @@ K1, B = 1.2, 0.75
 FULL_WEIGHT = 255
 # Past one post id in eight, adding a whole array is quicker than picking out places in it.
 _OWN_ROW_SHARE, _OWN_ROW_LEAST = 8, 1000
+# The names of such rows sort between these.
+OWN_ROWS = ("term:", "term;")
 
 
 class Postings(NamedTuple):

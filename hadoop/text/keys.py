@@ -1,7 +1,7 @@
 """A term is known by a 48-bit key, which numpy can work out for millions of terms at once."""
 
 from collections.abc import Iterable
-from functools import reduce
+from functools import lru_cache, reduce
 from hashlib import blake2b
 from typing import Any
 
@@ -26,6 +26,7 @@ def text_key(text: str) -> int:
     return int.from_bytes(blake2b(text.encode(), digest_size=KEY_BITS // 8).digest())
 
 
+@lru_cache(maxsize=20_000)
 def unit_key(unit: str) -> int:
     return character_key(ord(unit)) if is_cjk(unit) else text_key(unit)
 
