@@ -14,7 +14,9 @@ class PackedListAdmin(ReadOnlyAdmin):
         return ", ".join(f"{post} ({score:.3g})" for post, score in pairs(row.packed)[:8])
 
 
-admin.site.register(UserList, PackedListAdmin, list_display=["user_id", "run_id", "best"])
+admin.site.register(
+    UserList, ReadOnlyAdmin, list_display=["first_user", "run_id"], deferred=["packed"]
+)
 admin.site.register(FreshList, PackedListAdmin, list_display=["post_id", "run_id", "best"])
 admin.site.register(
     NeighborList, PackedListAdmin, list_display=["post_id", "method", "run_id", "best"]

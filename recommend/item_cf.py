@@ -8,7 +8,7 @@ from hadoop.kernels.algorithms import TASTE, Pick
 from hadoop.kernels.item_cf import SCORE_OF_KIND
 from hadoop.kernels.ranking import READERS
 from recommend.models import NeighborList, UserList
-from recommend.packing import pairs
+from recommend.packing import list_at, pairs
 from recommend.parts import Part
 
 _EVENTS_FOR_CAUSES = 500
@@ -21,8 +21,10 @@ class ItemCF:
         self._neighbors = NeighborList.objects.filter(run_id=run_id, method="item-cf")
 
     def for_reader(self, reader: Reader) -> list[Pick]:
-        stored = self._lists.filter(user_id=reader.viewer.pk or 0).values_list("packed", flat=True)
-        return [Pick(post, score, TASTE) for post, score in pairs(next(iter(stored), None))]
+        user = reader.viewer.pk or 0
+        place = user % UserList.USERS_A_ROW
+        rows = self._lists.filter(first_user=user - place).values_list("packed", "ends")
+        return [Pick(*pair, TASTE) for row in rows for pair in pairs(list_at(*row, place))]
 
     def like_post(self, post_id: int) -> list[tuple[int, float]]:
         stored = self._neighbors.filter(post_id=post_id).values_list("packed", flat=True)

@@ -1,12 +1,13 @@
 """Part files into tables and model files."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
-from blogrec.core.bulk import insert_in_short_transactions
+from blogrec.core.bulk import batches, insert_in_short_transactions
 from blogrec.core.models import Run
 from blogrec.core.progress import progress
 from blogrec.core.registry import Workspace
@@ -15,7 +16,7 @@ from hadoop.kernels.als import AlsSettings
 from hadoop.parts import read_parts
 from recommend import model_files
 from recommend.models import NeighborList, UserList
-from recommend.packing import pack
+from recommend.packing import join_lists, pack
 from recommend.parts import PARTS_OF, parts_of
 
 Records = Iterable[tuple[Any, Any]]
@@ -46,8 +47,17 @@ def _neighbors(run: Run, method: str, records: Records) -> int:
 
 
 def _lists(run: Run, records: Records) -> int:
-    shared = {"run_id": run.pk}
-    return insert_in_short_transactions(UserList, ["user_id", "packed"], _packed(records), shared)
+    groups: defaultdict[int, list[bytes]] = defaultdict(lambda: [b""] * UserList.USERS_A_ROW)
+    for user, packed in _packed(records):
+        place = user % UserList.USERS_A_ROW
+        groups[user - place][place] = packed
+    rows = ((first, *join_lists(lists)) for first, lists in sorted(groups.items()))
+    # These rows are long, so fewer of them make a short transaction.
+    for batch in batches(rows, 100):
+        insert_in_short_transactions(
+            UserList, ["first_user", "packed", "ends"], batch, {"run_id": run.pk}
+        )
+    return sum(len(lists) - lists.count(b"") for lists in groups.values())
 
 
 def _packed(records: Records) -> Iterator[tuple[int, bytes]]:

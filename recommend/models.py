@@ -17,15 +17,26 @@ class PackedList(models.Model):
 
 
 class UserList(PackedList):
-    user_id = models.BigIntegerField(_("user"))
+    """The item-cf lists of USERS_A_ROW users with consecutive ids, one after the other.
+
+    A row for each user took MySQL three times as long as SQLite to store and delete.
+    """
+
+    USERS_A_ROW = 64
+
+    first_user = models.BigIntegerField(_("user"))
+    # Where each user's list ends in `packed`, as little-endian int32.
+    ends = models.BinaryField()
 
     class Meta:
         verbose_name = _("user's list")
         verbose_name_plural = _("users' lists")
-        constraints = [models.UniqueConstraint(fields=["run_id", "user_id"], name="one_user_list")]
+        constraints = [
+            models.UniqueConstraint(fields=["run_id", "first_user"], name="one_user_list")
+        ]
 
     def __str__(self) -> str:
-        return f"{self.run_id}: {self.user_id}"
+        return f"{self.run_id}: {self.first_user}"
 
 
 class NeighborList(PackedList):

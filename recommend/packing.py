@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Sequence
+from itertools import accumulate
 
 import numpy as np
 
@@ -13,6 +14,16 @@ def pack(posts: Sequence[int], scores: Sequence[float]) -> bytes:
 def unpack(packed: bytes | memoryview) -> tuple[np.ndarray, np.ndarray]:
     count = len(packed) // 8
     return np.frombuffer(packed, "<i4", count), np.frombuffer(packed, "<f4", count, count * 4)
+
+
+def join_lists(lists: Sequence[bytes]) -> tuple[bytes, bytes]:
+    """Several packed lists as one, and where each of them ends."""
+    return b"".join(lists), struct.pack(f"<{len(lists)}i", *accumulate(map(len, lists)))
+
+
+def list_at(joined: bytes | memoryview, ends: bytes | memoryview, place: int) -> bytes | memoryview:
+    bounds = [0, *np.frombuffer(ends, "<i4")]
+    return joined[bounds[place] : bounds[place + 1]]
 
 
 def pairs(packed: bytes | memoryview | None) -> list[tuple[int, float]]:

@@ -102,13 +102,14 @@ class Migration(migrations.Migration):
                 ),
                 ("run_id", models.BigIntegerField(verbose_name="run")),
                 ("packed", models.BinaryField()),
-                ("user_id", models.BigIntegerField(verbose_name="user")),
+                ("first_user", models.BigIntegerField(verbose_name="user")),
+                ("ends", models.BinaryField()),
             ],
             options={
                 "verbose_name": "user's list",
                 "verbose_name_plural": "users' lists",
                 "constraints": [
-                    models.UniqueConstraint(fields=("run_id", "user_id"), name="one_user_list")
+                    models.UniqueConstraint(fields=("run_id", "first_user"), name="one_user_list")
                 ],
             },
         ),

@@ -34,7 +34,7 @@ def backup(home, tmp_path):
     like(make_user("José"), post)
     favorite(make_user("jose"), post)
     Run.objects.create(job="recommend", details={"词": [1, 0.1, None]})
-    UserList.objects.create(run_id=2**40, user_id=1, packed=bytes(range(256)))
+    UserList.objects.create(run_id=2**40, first_user=0, packed=bytes(range(256)), ends=b"")
     command("backup", tmp_path / "site.zip")
     return tmp_path / "site.zip"
 

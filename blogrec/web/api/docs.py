@@ -19,4 +19,5 @@ class SchemaView(SpectacularAPIView, ApiView):
 
 
 class DocsView(SpectacularSwaggerSplitView, ApiView):
+    http_method_names = ["get", "head"]
     url_name = "api:schema"
