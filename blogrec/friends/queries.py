@@ -2,7 +2,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from enum import StrEnum
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, Value
 from django.db.models.functions import Lower
 
 from blogrec.accounts.models import User
@@ -34,6 +34,12 @@ def relation(user: User, other: User) -> Relation:
 
 def friends_of(user: User) -> QuerySet[User]:
     return _by_name(User.objects.filter(is_friend_of(user), is_active=True))
+
+
+def named(people: QuerySet[User], part: str) -> QuerySet[User]:
+    # On MySQL the username's exact collation would make even `icontains` heed case.
+    matching = Q(lowered__contains=Lower(Value(part))) | Q(nickname__icontains=part)
+    return people.alias(lowered=Lower("username")).filter(matching)
 
 
 def common_friends(user: User, other: User) -> QuerySet[User]:

@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
@@ -24,7 +24,7 @@ _SUGGESTIONS_PER_PAGE = 12
 def friends(request: HttpRequest) -> HttpResponse:
     people = queries.friends_of(signed_in_user(request))
     if name := request.GET.get("name", "").strip()[:150].replace("\0", ""):
-        people = people.filter(Q(username__icontains=name) | Q(nickname__icontains=name))
+        people = queries.named(people, name)
     return _people(request, "friends", people, name=name)
 
 
