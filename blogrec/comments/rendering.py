@@ -5,6 +5,8 @@ from functools import cache
 import nh3
 from markdown_it import MarkdownIt
 
+from blogrec.core.markdown.chinese import chinese_plugin
+
 _TAGS = {"p", "br", "a", "em", "i", "strong", "b", "s", "del", "code", "pre", "kbd", "sub", "sup"}
 _TAGS |= {"blockquote", "ul", "ol", "li", "table", "thead", "tbody", "tr", "th", "td"}
 
@@ -15,8 +17,9 @@ def render(source: str) -> str:
 
 @cache
 def _parser() -> MarkdownIt:
+    parser = MarkdownIt("gfm-like", {"breaks": True}).use(chinese_plugin).disable("join_wide_lines")
     # An image becomes a link, so that no commenter can make readers' browsers call out.
-    return MarkdownIt("gfm-like", {"breaks": True}).disable(["image", "heading", "lheading", "hr"])
+    return parser.disable(["image", "heading", "lheading", "hr"])
 
 
 @cache

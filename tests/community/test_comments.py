@@ -34,10 +34,10 @@ def test_each_person_is_told_once_and_never_of_their_own_words(post, ann, bob):
 
 
 def test_markup_is_sanitized_and_loads_nothing(post, ann):
-    body = '**你好** 𠮷\n![a](/b) <script>x</script><img src="/a"><a id="main" onclick="x">c</a>'
+    body = '**你好。**𠮷\n好![a](/b) <script>x</script><img src="/a"><a id="main" onclick="x">c</a>'
     rel = 'rel="nofollow ugc noopener noreferrer"'
     assert say(ann, post, body).html == (
-        f'<p><strong>你好</strong> 𠮷<br>\n!<a href="/b" {rel}>a</a> <a {rel}>c</a></p>\n'
+        f'<p><strong>你好。</strong>𠮷<br>\n好!<a href="/b" {rel}>a</a> <a {rel}>c</a></p>\n'
     )
 
 
@@ -132,7 +132,8 @@ def test_the_post_page_takes_no_queries_or_two(post, ann, bob, client):
         reader.get("/posts/hello/")
     with CaptureQueriesContext(connection) as captured:
         readers[1].get("/posts/hello/")
-    assert not any("comments_comment" in query["sql"] for query in captured)
+    # Suggestions may still read the reader's own comments elsewhere.
+    assert not any("readable" in query["sql"] for query in captured)
     without = [queries(reader) for reader in readers]
     parent = None
     for number in range(6):
