@@ -23,7 +23,7 @@ PERSON_PAGES = [
     *["/me/following/", "/me/followers/", "/notifications/", "/friends/"],
     *["/api/v1/users/zed/", "/api/v1/notifications/", "/api/v1/friends/"],
 ]
-SHARED_PAGES = ["/feed.xml", "/@zed/feed.xml", "/tags/owls/feed.xml", "/sitemap-1.xml"]
+SHARED_PAGES = ["/feed.xml", "/@zed/feed.xml", "/tags/owls/feed.xml", "/sitemap-0.xml"]
 
 
 @pytest.fixture
@@ -58,6 +58,7 @@ def test_friends_only_posts_reach_only_friends(pair):
     ann, zed = pair
     client = signed_in(ann)
     assert lacking(client, POST_PAGES, "Secret ") == []
+    assert {client.get(path).status_code for path in SHARED_PAGES} == {200}
     assert showing(client, SHARED_PAGES, "ecret") == []
     assert showing(Client(), POST_PAGES, "Secret ") == []
     actions.unfriend(zed, ann)
@@ -69,6 +70,7 @@ def test_a_block_hides_the_person_and_all_they_wrote(pair, by_viewer):
     ann, zed = pair
     zed.posts.update(status="published")
     client, paths = signed_in(ann), POST_PAGES + PERSON_PAGES
+    paths.append(f"/api/v1/posts/{zed.comments.get().post_id}/comments/")
     assert lacking(client, paths, "Zebediah") == []
     actions.block(*(pair if by_viewer else reversed(pair)))
     assert showing(client, paths, "Zebediah") == []
