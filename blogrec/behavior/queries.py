@@ -30,10 +30,6 @@ def acts_on(reader: Reader, post_ids: list[int]) -> set[tuple[Any, ...]]:
     return set(_acts(reader.key, post_ids)) if reader.key and post_ids else set()
 
 
-def has_acted_elsewhere(reader: Reader, post_id: int) -> bool:
-    return bool(reader.key and _elsewhere(reader.key, post_id))
-
-
 def _events(key: int | str) -> QuerySet[Any]:
     return (
         Event.objects.filter(user=key)
@@ -45,8 +41,3 @@ def _events(key: int | str) -> QuerySet[Any]:
 @compiled
 def _acts(key: int | str, post_ids: list[int]) -> QuerySet[Any]:
     return _events(key).filter(post__in=post_ids).values_list("post", "kind")
-
-
-@compiled
-def _elsewhere(key: int | str, post_id: int) -> QuerySet[Any]:
-    return _events(key).exclude(post=post_id).values_list("post")[:1]

@@ -40,7 +40,9 @@ def test_each_act_steers_the_next_list_with_no_run_between(clubs, client):
     assert suggested(client)[0]["reason"] == "Because you commented on “rust 1”"
 
     client.force_login(ann)
-    page = client.get(clubs.rust[3].get_absolute_url()).text
+    shared = client.get(clubs.rust[3].get_absolute_url()).text
+    assert shared.count('<h3 class="post-title"') == 10
+    page = client.get(re.search(r'hx-get="([^"]+/read-next/)"', shared)[1]).text
     related = suggested(client, f"posts/{clubs.rust[3].pk}/related/")
     assert [row["place"] for row in related] == ["similar"] * 5 + ["personal"] * 5
     names = [row["title"] for row in related]

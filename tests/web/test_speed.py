@@ -14,7 +14,7 @@ from blogrec.blog.actions import delete_post, update_post
 from blogrec.blog.models import Post
 from blogrec.friends.actions import block
 from blogrec.friends.models import Friendship
-from blogrec.web.views import posts as post_views
+from blogrec.web.suggestions import read_next
 from tests.factories import favorite, like, make_post, make_user
 from tests.web.pages import button, react, signed_in, titles
 
@@ -23,7 +23,7 @@ pytestmark = pytest.mark.django_db
 
 @pytest.fixture(autouse=True)
 def no_expiry(monkeypatch):
-    monkeypatch.setattr(post_views, "SHARED_SUGGESTIONS_SECONDS", 10**12)
+    monkeypatch.setattr(read_next, "SHARED_SECONDS", 10**12)
 
 
 def queries(client, url):
@@ -39,7 +39,7 @@ def queries(client, url):
 
 
 @pytest.mark.parametrize(
-    ("url", "first_visit", "return_visit"), [("/", 2, 3), ("/hot/", 3, 4), ("/posts/one/", 4, 4)]
+    ("url", "first_visit", "return_visit"), [("/", 2, 3), ("/hot/", 3, 4), ("/posts/one/", 4, 3)]
 )
 def test_a_guests_queries(url, first_visit, return_visit):
     make_post("One", category="Food", tags=["tea"])
@@ -157,6 +157,21 @@ def test_edits_show_at_once(client):
         page = client.get(url).text
         assert all(text in page for text in (">New<", "/tags/after/", "Renamed"))
         assert "/tags/before/" not in page
+
+
+def test_shared_suggestions_leave_out_what_is_not_for_the_reader():
+    user = make_user()
+    make_post("Opened")
+    make_post("Own", author=user)
+    like(user, make_post("Liked"))
+    dull, foe = make_post("Dull"), make_post("Blocked", author=make_user("foe")).author
+    make_post("Fresh")
+    block(user, foe)
+    client = signed_in(user)
+    client.post(f"/posts/{dull.slug}/not-interested/", {"what": "post"})
+    assert titles(client.get("/posts/opened/")) == ["Fresh"]
+    assert len(titles(Client().get("/posts/opened/"))) == 5
+    assert titles(client.get("/posts/opened/")) == ["Fresh"]
 
 
 def test_signing_out_ends_a_copied_session():

@@ -1,11 +1,12 @@
 from django.urls import path
 
-from blogrec.web.suggestions import api, interests_api, quality, views
+from blogrec.web.suggestions import api, interests_api, quality, read_next, views
 
 urlpatterns = [
     path("for-you/", views.for_you, name="for-you"),
     path("for-you/click/<place>/<int:slot>/", views.click, name="suggestion-click"),
     path("posts/<slug>/not-interested/", views.dismiss, name="not-interested"),
+    path("posts/<slug>/read-next/", read_next.personal, name="read-next"),
     path("me/interests/", views.interests, name="my-interests"),
     path("me/interests/restore/<int:pk>/", views.restore, name="restore-suggestion"),
     path("dashboard/recommendations/", quality.page, name="dashboard-recommendations"),

@@ -14,8 +14,9 @@ from django.utils.html import escape
 from django.views.decorators.http import conditional_page, require_safe
 
 from blogrec.blog.models import Category, Post, PostQuerySet, Tag
+from blogrec.blog.shelves import shelf_for
 from blogrec.friends.rules import people_visible_to
-from blogrec.web.site import site_of
+from blogrec.web.site import pulse_of, site_of
 
 LENGTH = 20
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -33,32 +34,31 @@ class _Source:
     title: str
     description: str
     path: str
-    posts: PostQuerySet
+    # Newest first.
+    ids: Any
 
 
 class _PostFeed(Feed):  # type: ignore[type-arg]
     feed_type = _FullTextAtom
 
     def get_object(self, request: HttpRequest, **names: str) -> _Source:
-        site, posts = site_of(request), Post.objects.listed_for(AnonymousUser())
+        site, newest = site_of(request), shelf_for(AnonymousUser(), pulse_of(request)).newest
         if username := names.get("username"):
             author = get_object_or_404(people_visible_to(request.user), username=username)
             title = f"{author.display_name} · {site.name}"
-            return _Source(
-                title, author.bio, author.get_absolute_url(), posts.filter(author=author)
-            )
+            return _Source(title, author.bio, author.get_absolute_url(), newest(author=author.pk))
         if slug := names.get("category"):
             category = get_object_or_404(Category, slug=slug)
-            title, posts = f"{category} · {site.name}", posts.filter(category=category)
-            return _Source(title, category.description, category.get_absolute_url(), posts)
+            title, ids = f"{category} · {site.name}", newest(category=category.pk)
+            return _Source(title, category.description, category.get_absolute_url(), ids)
         if slug := names.get("tag"):
             tag = get_object_or_404(Tag, slug=slug)
             # It exists for whoever can open the tag's page.
             if not Post.objects.visible_to(request.user, own_drafts=True).filter(tags=tag).exists():
                 raise Http404
-            posts = posts.filter(tags=tag)
-            return _Source(f"{tag} · {site.name}", "", tag.get_absolute_url(), posts)
-        return _Source(site.name, site.description, "/", posts)
+            ids = newest(tag=tag.pk)
+            return _Source(f"{tag} · {site.name}", "", tag.get_absolute_url(), ids)
+        return _Source(site.name, site.description, "/", newest())
 
     def get_feed(self, source: _Source, request: HttpRequest) -> Any:
         feed = super().get_feed(source, request)
@@ -80,8 +80,8 @@ class _PostFeed(Feed):  # type: ignore[type-arg]
         return source.path
 
     def items(self, source: _Source) -> PostQuerySet:
-        newest = list(source.posts.newest_first().values_list("pk", flat=True)[:LENGTH])
-        posts = source.posts.filter(pk__in=newest).newest_first().defer("body", "toc")
+        posts = Post.objects.listed_for(AnonymousUser()).newest_first().defer("body", "toc")
+        posts = posts.filter(pk__in=source.ids[:LENGTH].tolist())
         return posts.select_related("author", "category").prefetch_related("tags")
 
     def item_title(self, post: Post) -> str:

@@ -1,0 +1,121 @@
+"""The ten suggestions under a post.
+
+Ranking for one reader takes many times as long as the rest of the page. So the page holds picks
+that all readers share, and a reader with a history fetches their own on scrolling down to them.
+"""
+
+import time
+from dataclasses import dataclass, replace
+from typing import Any
+
+from django.contrib.auth.models import AnonymousUser
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_safe
+
+from blogrec.behavior.readers import Reader
+from blogrec.blog.models import Post
+from blogrec.core.compiled import compiled
+from blogrec.core.memo import Memo
+from blogrec.web.reuse import Html, fragment
+from blogrec.web.site import pulse_of
+from recommend import tallies
+from recommend.models import Dismissal
+from recommend.ranker import Ranker
+from recommend.reasons import Suggestion
+from recommend.serving import GROUP_LENGTH, Place, _placed, _shown, related_posts
+
+SHARED_SECONDS = 60
+_TEMPLATE = "suggestions/partials/read_next.html"
+# With spares for what a reader has already seen.
+_SIMILAR, _GENERAL = 10, 20
+
+_shared: Memo[list[Suggestion]] = Memo(4000, lambda suggestions: len(suggestions) + 1)
+
+
+@dataclass(frozen=True)
+class SharedPicks:
+    similar: list[Suggestion]
+    general: list[Suggestion]
+
+    @property
+    def ids(self) -> list[int]:
+        return [one.post.pk for one in (*self.similar, *self.general)]
+
+
+def known_picks(request: HttpRequest, slug: str) -> SharedPicks | None:
+    """Before the post is loaded, so that one query can check the post and the picks."""
+    moment = _moment(request)
+    similar, general = _shared.get((moment, slug)), _shared.get(moment)
+    return None if similar is None or general is None else SharedPicks(similar, general)
+
+
+def new_picks(request: HttpRequest, post: Post) -> SharedPicks:
+    moment, ranker = _moment(request), Ranker(Reader(AnonymousUser()))
+
+    def similar() -> list[Suggestion]:
+        return _shown(ranker, _placed(ranker.like_post(post.pk, _SIMILAR), Place.SIMILAR))
+
+    def general() -> list[Suggestion]:
+        return _shown(ranker, _placed(ranker.for_reader(_GENERAL), Place.PERSONAL))
+
+    return SharedPicks(
+        _shared.get_or_make((moment, post.slug), similar), _shared.get_or_make(moment, general)
+    )
+
+
+def in_page(
+    request: HttpRequest, post: Post, picks: SharedPicks, unread: set[int], *, has_history: bool
+) -> list[Html]:
+    """`unread` are those of the picks that the reader may see and has not touched."""
+    related = _chosen(request, post, picks, unread)
+    if len(related) < 2 * GROUP_LENGTH and len(picks.general) == _GENERAL:
+        related, has_history = related_posts(Reader.of(request), post), False
+    if not has_history:
+        _count(related)
+    shown = [
+        (one.post.pk, one.post.title, one.place, one.reason_code, one.because_of) for one in related
+    ]
+    context = {"post": post, "related": related, "is_provisional": has_history}
+    return fragment(request, _TEMPLATE, (post.slug, has_history, *shown), lambda: context)
+
+
+@require_safe
+def personal(request: HttpRequest, slug: str) -> HttpResponse:
+    posts = Post.objects.visible_to(request.user, own_drafts=True).only("slug")
+    related = related_posts(Reader.of(request), get_object_or_404(posts, slug=slug))
+    _count(related)
+    return render(request, "suggestions/partials/read_next_lists.html", {"related": related})
+
+
+def _moment(request: HttpRequest) -> Any:
+    return pulse_of(request), time.monotonic() // SHARED_SECONDS
+
+
+def _count(related: list[Suggestion]) -> None:
+    tallies.count("impressions", [(one.place, one.slot) for one in related])
+
+
+def _chosen(
+    request: HttpRequest, post: Post, picks: SharedPicks, unread: set[int]
+) -> list[Suggestion]:
+    left, authors = unread - {post.pk}, set()
+    if user := request.user.pk:
+        dismissed = _dismissed(user)
+        left -= {post_id for post_id, _ in dismissed}
+        authors = {user, *(author for _, author in dismissed if author)}
+    chosen = []
+    for group in (picks.similar, picks.general):
+        fitting = [
+            one for one in group if one.post.pk in left and one.post.author_id not in authors
+        ]
+        for slot, one in enumerate(fitting[:GROUP_LENGTH], 1):
+            chosen.append(one if one.slot == slot else replace(one, slot=slot))
+            left.remove(one.post.pk)
+    return chosen
+
+
+@compiled
+def _dismissed(user: int) -> QuerySet[Dismissal, Any]:
+    return Dismissal.objects.filter(user=user).values_list("post", "author")
