@@ -30,6 +30,7 @@ def add_posts(count: int) -> None:
     chance = np.random.default_rng(1)
     latin = ["".join(word) + " " for word in chance.choice(list("aeioubcdlmnprst"), (50_000, 6))]
     han = ["".join(map(chr, word)) for word in chance.integers(0x4E00, 0x5A00, (50_000, 2))]
+    han[::8] = [word + "，" for word in han[::8]]
     drawn = skewed(chance, 50_000, count * _WORDS_A_POST, 1.0).reshape(count, -1)
     with transaction.atomic():
         authors = list(ids_of_users([f"u{n}" for n in range(count // 20)])[0].values())

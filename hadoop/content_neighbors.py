@@ -1,6 +1,6 @@
 """Each post's neighbors by the cosine of TF-IDF vectors.
 
-mapper:  text block -> (every partition, term counts)
+mapper:  file of text blocks -> (every partition, term counts)
 reducer: post id -> {"posts": [...], "scores": [...], "terms": [...], "weights": [...]}
          -1, -2, ... -> {"terms": [...], "counts": [posts that have each, ...]}
 
@@ -8,12 +8,13 @@ The vectors and counts let a later post find its neighbors before the next run.
 """
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from hadoop.base import BlockJob
-from hadoop.blocks import Block, join_blocks
+from hadoop.blocks import Block, join_blocks, read_blocks
 from hadoop.kernels import content
 
 _TERMS_A_LINE = 50_000
@@ -25,10 +26,10 @@ class ContentNeighbors(BlockJob):
         self.add_passthru_arg("--posts", type=int, help="how many posts there are")
         self.add_passthru_arg("--top", type=int, default=0, help="neighbors kept; 0 keeps all")
 
-    def mapper(self, _: Any, texts: Block) -> Iterator[tuple[int, Block]]:
-        counts = content.term_counts(texts)
-        for partition in range(self.options.partitions):
-            yield partition, counts
+    def mapper_raw(self, path: str, _: str) -> Iterator[tuple[int, Block]]:
+        for counts in map(content.term_counts, read_blocks(Path(path))):
+            for partition in range(self.options.partitions):
+                yield partition, counts
 
     def reducer(self, partition: int, blocks: Iterator[Block]) -> Iterator[tuple[int, Any]]:
         options, counts = self.options, join_blocks(blocks)

@@ -23,7 +23,7 @@ EVENTS_PER_BLOCK = 200_000
 # Guests are numbered from here, above every account.
 FIRST_GUEST = 2**30
 # What a post is about shows in its opening.
-TEXT_LENGTH = 2000
+TEXT_LENGTH = 1500
 
 
 def post_id_limit() -> int:

@@ -11,6 +11,7 @@ from django.conf import settings
 from django.db.models import Count, Max
 from django.utils import timezone
 
+from blogrec.core.bulk import batches
 from blogrec.core.models import JobState, Run
 from blogrec.core.progress import progress
 from blogrec.core.queries import live_run
@@ -25,6 +26,8 @@ from recommend.fresh import MOST_FRESH_POSTS, changed_since
 from recommend.parts import JOB, PARTS_OF, Part, parts_of
 
 EVENTS_PER_PARTITION = 4_000_000
+# Analyzing text is most of the work, and each file gets a task.
+_POSTS_A_FILE = 8000
 # A costly part whose input has changed waits this long, unless the input grew or shrank by
 # this share. So a young site is not stuck with what it learned from its first few events.
 _PATIENCE = {"tuning": (DAY, 0.5), "factors": (HOUR, 0.05), "content": (HOUR, 0.01)}
@@ -149,10 +152,16 @@ class Planner:
     def _content_stage(self) -> Stage:
         posts = export.published_posts().filter(pk__lt=self._size).order_by("pk")
         stamps = {pk: export.stamp_of(time) for pk, time in posts.values_list("pk", "updated_at")}
-        write_blocks(self._posts.path, export.text_blocks(list(stamps)))
+        self._posts.path.mkdir()
+        for number, ids in enumerate(batches(stamps, _POSTS_A_FILE)):
+            write_blocks(self._posts.path / f"texts-{number}", export.text_blocks(ids))
         rows = {"post": np.array(list(stamps), int), "stamp": np.array(list(stamps.values()), int)}
         model_files.save(self._run.pk, "stamps", rows)
         options = {"posts": len(stamps), "top": NEIGHBORS_KEPT}
         return Stage(
-            "content", "hadoop.content_neighbors:ContentNeighbors", [self._posts.path], options
+            "content",
+            "hadoop.content_neighbors:ContentNeighbors",
+            [self._posts.path],
+            options,
+            whole_files=True,
         )
