@@ -62,18 +62,24 @@ def import_cost(write: Callable[[Path, list[str]], Path], texts: list[str]) -> C
         return blogrec("import_posts", write(home, texts))
 
 
+def rendering_seconds(texts: list[str]) -> float:
+    from blogrec.core.markdown import render
+
+    started = time.perf_counter()
+    for text in texts:
+        render(text)
+    return time.perf_counter() - started
+
+
 def main(posts: int, blog: Path | None, wordpress: bool) -> None:
     with scratch_site():
         django.setup()
-        from blogrec.core.markdown import render
-
         texts = list(islice(cycle(sample_texts(blog)), posts))
         write = write_wordpress if wordpress else write_markdown
-        tenth, whole = import_cost(write, texts[: posts // 10]), import_cost(write, texts)
-        started = time.perf_counter()
-        for text in texts:
-            render(text)
-        rendering = time.perf_counter() - started
+        tenth = import_cost(write, texts[: posts // 10])
+        # Before and after, since a shared machine's speed drifts.
+        before, whole = rendering_seconds(texts), import_cost(write, texts)
+        rendering = (before + rendering_seconds(texts)) / 2
     print(f"{posts // 10:,} posts: {tenth}\n{posts:,} posts: {whole}")
     report("time", whole.seconds, rendering, 2)
     report("ten times the posts", whole.seconds, tenth.seconds, 11)

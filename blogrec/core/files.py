@@ -55,7 +55,7 @@ def _checked_lines(file: io.TextIOWrapper, size: int) -> Iterator[str]:
 
 def decoded(content: bytes) -> str:
     """A whole file's text, as `reading` would give it."""
-    text = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig", "surrogateescape").read()
+    text = content.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n").replace("\r", "\n")
     _check_text(text, 1)
     return text
 

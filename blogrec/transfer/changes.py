@@ -27,13 +27,13 @@ def changes_of(records: list[PostRecord]) -> list[Change]:
     ids = values_by_key(Post.objects.all(), "key", [record.key for record in records])
     origins = ImportedPost.objects.in_bulk(ids.values())
     known = {key: origins[pk] for key, pk in ids.items() if pk in origins}
+    # Django builds an instance several times faster from values in order than from names.
+    blank = list(_values(Post()).values())
     changes, differing = [], []
     for record in records:
         origin = known.get(record.key)
         if record.key not in ids:
-            changes.append(
-                Change(record, post=_render(Post(key=record.key), record, record.status))
-            )
+            changes.append(Change(record, post=_render(Post(*blank), record, record.status)))
         elif not origin or origin.content_digest != record.content_digest():
             differing.append(record)
         elif origin.extras_digest != record.extras_digest():
@@ -92,7 +92,7 @@ def _values(post: Post) -> dict[str, Any]:
 
 
 def _render(post: Post, record: PostRecord, status: str) -> Post:
-    for name in ("title", "body", "is_page", "summary", "cover"):
+    for name in ("key", "title", "body", "is_page", "summary", "cover"):
         setattr(post, name, getattr(record, name))
     post.status, post.published_at = status, record.date or post.published_at
     post.audience = record.audience or post.audience
