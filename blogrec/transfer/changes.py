@@ -33,7 +33,8 @@ def changes_of(records: list[PostRecord]) -> list[Change]:
     for record in records:
         origin = known.get(record.key)
         if record.key not in ids:
-            changes.append(Change(record, post=_render(Post(*blank), record, record.status)))
+            post = Post(*blank)  # type: ignore[misc]
+            changes.append(Change(record, post=_render(post, record, record.status)))
         elif not origin or origin.content_digest != record.content_digest():
             differing.append(record)
         elif origin.extras_digest != record.extras_digest():

@@ -11,7 +11,7 @@ def store_comments(posts: dict[int, PostRecord], users: dict[str, int]) -> int:
     """Add the comments that the posts with these ids lack, and count them."""
     posts = {pk: record for pk, record in posts.items() if record.comments}
     stored = Comment.objects.filter(post__in=posts)
-    ids = dict(stored.exclude(import_key=None).values_list("import_key", "pk"))
+    ids = {key: pk for key, pk in stored.values_list("import_key", "pk") if key}
     # An export from this very site holds comments that were never imported. They are
     # known by their time, with their number or their text.
     facts = stored.values_list("post", "created_at", "body", "pk")

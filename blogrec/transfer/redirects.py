@@ -5,6 +5,7 @@ from collections.abc import Callable
 from urllib.parse import unquote
 
 from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect
+from django.urls import reverse
 
 from blogrec.accounts.models import User, Viewer
 from blogrec.blog.models import Category, Label, Post, Tag
@@ -13,6 +14,8 @@ from blogrec.transfer import old_urls
 from blogrec.transfer.models import Redirect
 
 _LISTING = re.compile(r"/(category|categories|tags?|authors?)/(?:.*/)?([^/]+)")
+# Where WordPress, Hexo and Hugo keep theirs, so that subscribers move too.
+_FEEDS = {"/feed", "/feed/atom", "/rss", "/atom.xml", "/rss.xml", "/rss2.xml", "/index.xml"}
 _Handler = Callable[[HttpRequest], HttpResponse]
 
 
@@ -22,7 +25,10 @@ def old_url_middleware(get_response: _Handler) -> _Handler:
         # WordPress's `/?p=123` is also the front page.
         is_numbered = request.path == "/" and ("p" in request.GET or "page_id" in request.GET)
         if request.method in ("GET", "HEAD") and (response.status_code == 404 or is_numbered):
-            target = _new_place(old_urls.normal_path(request.get_full_path()), request.user)
+            path = old_urls.normal_path(request.get_full_path())
+            target = _new_place(path, request.user)
+            if not target and path in _FEEDS:
+                return HttpResponsePermanentRedirect(reverse("feed"))
             if target and unquote(target.get_absolute_url()) != request.path:
                 return HttpResponsePermanentRedirect(target.get_absolute_url())
         return response

@@ -106,6 +106,7 @@ def test_a_file_that_changes_its_status_changes_the_posts(load_folder):
     [
         ("---\ndate: 2020-01-01\ntitle: a: b\n---\n", "line 3: this is not valid YAML"),
         ('+++\ndraft = true\ntitle = "cut\n+++\n', "line 3: this is not valid TOML"),
+        ("---\ntitle:a\ndraft: true\n---\n", "line 3: this is not valid YAML"),
         ("---\ntitle: a\n\nText", "line 1: the front matter is never closed"),
         (page(title="a", date="someday"), "line 3: date: 'someday' is not a time"),
         (page(draft="perhaps"), "line 2: draft: 'perhaps' is neither true nor false"),

@@ -106,6 +106,16 @@ def test_old_urls_that_differ_only_in_signs_lead_to_their_own_posts(load_folder,
     assert (leads_to("/old/c/"), leads_to("/old/c++/")) == ("c", "cpp")
 
 
+@pytest.mark.parametrize("url", ["/feed/", "/atom.xml", "/index.xml"])
+def test_an_old_feed_leads_to_the_sites(db, client, url):
+    assert client.get(url)["Location"] == "/feed.xml"
+
+
+def test_an_empty_file_is_listed_and_not_published(load_folder):
+    assert "Not imported:\n  empty.md" in load_folder({"empty.md": "", "a.md": "Text"})
+    assert Post.objects.get().key == "a"
+
+
 def test_importing_again_in_any_form_adds_nothing(load_folder, run, write, tmp_path):
     load_folder(HUGO)
     archive = write("b.zip", zipped({f"blog-main/{name}": file for name, file in HUGO.items()}))

@@ -13,7 +13,7 @@ from blogrec.core.files import BadInput
 from blogrec.transfer.markdown import plain_yaml
 
 _FIELD = re.compile(r"""(?:\s*#.*\n)*\s*["']?[A-Za-z_][\w -]*["']?:(\s|$)""")
-_KNOWN_FIELD = re.compile(r"(title|date|layout|tags|categories|author):\s")
+_KNOWN_FIELD = re.compile(r"^(title|date|layout|tags|categories|author|draft):\s", re.M)
 _CLOSING = {
     "---": re.compile(r"\n(---+|\.\.\.)[ \t]*(\n|\Z)"),
     "+++": re.compile(r"\n\+\+\+ *(\n|\Z)"),
@@ -85,7 +85,8 @@ def split(text: str) -> tuple[Fields, str]:
     if opening in _CLOSING:
         closing = _CLOSING[opening].search(text, opening_end)
         inside = text[opening_end : closing.start() if closing else None]
-        if opening == "---" and inside.strip() and not _FIELD.match(inside):
+        has_fields = _FIELD.match(inside) or (closing and _KNOWN_FIELD.search(inside))
+        if opening == "---" and inside.strip() and not has_fields:
             return Fields({}), text
         if not closing:
             raise BadInput(_("the front matter is never closed by %s.") % opening, line=1)

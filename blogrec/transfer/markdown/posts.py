@@ -45,11 +45,7 @@ def read_posts(site: Site, context: Context) -> Iterator[PostRecord]:
             fields, text = front_matter.split(site.read(entry.name))
             for folder, defaults in cascades:
                 fields = fields.over(defaults) if entry.name.startswith(folder) else fields
-            if (
-                entry.is_page
-                and not fields.text(EXPORT_KEY)
-                and _is_scaffolding(site, fields, text)
-            ):
+            if not fields.text(EXPORT_KEY) and _is_no_post(site, entry, fields, text):
                 context.report.remark(Remark.SKIPPED, entry.name)
                 continue
             read = _exported if fields.text(EXPORT_KEY) else _generated
@@ -75,9 +71,11 @@ def _cascades(site: Site) -> list[tuple[str, Fields]]:
     return sorted(found, key=lambda pair: -len(pair[0]))
 
 
-def _is_scaffolding(site: Site, fields: Fields, text: str) -> bool:
-    """A page that the theme fills, such as the list of tags, or a repository's README."""
-    return not text.strip() or (site.generator == "jekyll" and not fields)
+def _is_no_post(site: Site, entry: Entry, fields: Fields, text: str) -> bool:
+    """An empty file, a page that the theme fills (the list of tags), or a repository's README."""
+    if not text.strip():
+        return entry.is_page or not fields
+    return entry.is_page and site.generator == "jekyll" and not fields
 
 
 def _exported(site: Site, entry: Entry, fields: Fields, text: str, context: Context) -> PostRecord:
