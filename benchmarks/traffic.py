@@ -41,7 +41,8 @@ def repeated(sample: Path) -> Iterator[str]:
 
 def goaccess(log: Path, home: Path) -> tuple[Cost, dict[str, int]]:
     output = home / "goaccess.json"
-    options = ["--log-format=COMBINED", "--no-progress", "--no-global-config"]
+    # Without --max-items it lists only 366 days.
+    options = ["--log-format=COMBINED", "--max-items=10000", "--no-progress", "--no-global-config"]
     cost = measure(["goaccess", log, *options, "-o", output])
     days = json.loads(output.read_text(errors="replace"))["visitors"]["data"]
     return cost, {day["data"]: day["hits"]["count"] for day in days}

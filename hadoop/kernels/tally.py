@@ -41,8 +41,8 @@ class Tally:
         """The metrics that need no other day, for each hour."""
         hourly = [self.visits[self.visits["hour"] == hour] for hour in range(MOST_HOURS)]
         return dict(zip(SUMS, self.sums.tolist(), strict=True)) | {
-            "uv": [count_visitors(visits) for visits in hourly],
-            "vv": [count_sessions(visits) for visits in hourly],
+            "uv": [count_visitors(visits) if len(visits) else 0 for visits in hourly],
+            "vv": [count_sessions(visits) if len(visits) else 0 for visits in hourly],
         }
 
     def totals(self) -> dict[str, int]:
@@ -73,8 +73,10 @@ def _one_a_slot(visits: np.ndarray) -> np.ndarray:
 
 def starts(*columns: np.ndarray) -> np.ndarray:
     """Whether each of the sorted rows differs from the one before."""
-    differs = np.ones(len(columns[0]), bool)
-    differs[1:] = np.any([column[1:] != column[:-1] for column in columns], axis=0)
+    differs = np.zeros(len(columns[0]), bool)
+    differs[:1] = True
+    for column in columns:
+        differs[1:] |= column[1:] != column[:-1]
     return differs
 
 

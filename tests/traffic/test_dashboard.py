@@ -6,7 +6,7 @@ import pytest
 from analytics import demo
 from tests.factories import make_post, make_user
 from tests.traffic.logs import View, access, at, counted
-from tests.web.pages import signed_in
+from tests.web.pages import HTMX, signed_in
 
 PAGES = ["", "breakdown/?dimension=os", "devices/", "hits/", "sources/"]
 ROUTES = ["", "?format=csv", "now/", "breakdown/?dimension=os", "devices/", "hits/"]
@@ -16,6 +16,8 @@ def test_only_staff_see_figures(client, staff):
     clients = [client, signed_in(make_user()), staff]
     for page in PAGES:
         assert [it.get(f"/dashboard/{page}").status_code for it in clients] == [302, 403, 200]
+    poll = client.get("/dashboard/", headers=HTMX)
+    assert (poll["HX-Refresh"], poll.text) == ("true", "")
     for route in ROUTES:
         assert [it.get(f"/api/v1/metrics/{route}").status_code for it in clients] == [401, 403, 200]
 

@@ -39,7 +39,8 @@ def test_whatever_follows_the_status_is_a_hit(imported):
     lines = [start.format(n, n) + f"{ending}\n" for n, ending in enumerate(endings)]
     imported([*lines, "blog.example:443 " + access("2024-05-17T11:00", "2001:DB8::7")])
     assert stored("url", "agent") == [
-        *[("/0", ""), ("/1", ""), ("/2", "cut"), ("/3", r"a \x22b\x22"), ("/4", ""), ("/a", CHROME)]
+        *[("/0", ""), ("/1", ""), ("/2", "cut")],
+        *[("/3", r"a \x22b\x22"), ("/4", ""), ("/a", CHROME)],
     ]
     assert stored("time", "address")[::5] == [
         (at("2024-05-17T10:00"), "203.0.113.7"),

@@ -1,3 +1,4 @@
+import socket
 from concurrent.futures import ThreadPoolExecutor
 from ipaddress import ip_network
 
@@ -91,6 +92,16 @@ def test_the_rate_is_limited_for_each_address(settings):
     assert [send().status_code for _ in range(3)] == [204, 204, 429]
     assert send(peer="203.0.113.8").status_code == 204
     assert Hit.objects.count() == 3
+
+
+def test_a_hit_is_stored_and_shown_with_redis_down_and_no_worker(settings, staff):
+    with socket.socket() as refusing:
+        refusing.bind(("127.0.0.1", 0))
+        url = f"redis://127.0.0.1:{refusing.getsockname()[1]}"
+        down = {"BACKEND": "django_redis.cache.RedisCache", "LOCATION": url}
+        settings.CACHES = {"default": down | {"OPTIONS": {"IGNORE_EXCEPTIONS": True}}}
+        assert send().status_code == 204
+        assert staff.get("/api/v1/metrics/").json()["totals"]["pv"] == 1
 
 
 def test_a_session_ends_after_30_idle_minutes(tracked):

@@ -5,24 +5,30 @@ from collections.abc import Iterable, Sequence
 from functools import wraps
 from typing import Any
 
-from django.contrib.auth.decorators import login_required
+from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
+from django_htmx.http import HttpResponseClientRefresh
 
 from blogrec.core.commands import as_text_cell
-from blogrec.web.views.guards import View, signed_in_user
+from blogrec.web.views.guards import View
 
 
 def staff_only(view: View) -> View:
     @wraps(view)
     def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
-        if not signed_in_user(request).is_staff:
+        if request.user.is_staff:
+            return view(request, **arguments)
+        if "HX-Request" in request.headers:
+            # An open dashboard whose session has ended; htmx would show the answer inside it.
+            return HttpResponseClientRefresh()
+        if request.user.is_authenticated:
             raise PermissionDenied
-        return view(request, **arguments)
+        return redirect_to_login(request.get_full_path())
 
-    return never_cache(login_required(guarded))
+    return never_cache(guarded)
 
 
 def csv_download(
