@@ -2,6 +2,7 @@
 
 import base64
 from datetime import date
+from typing import Any
 
 from analytics import newcomers
 from analytics.export import STAGE
@@ -41,7 +42,7 @@ def load(run: Run, workspace: Workspace) -> int:
 
 
 def _replace(run: Run, live_id: int, rows: list[Day] | list[DayTally]) -> None:
-    table = type(rows[0]).objects
+    table: Any = type(rows[0]).objects
     for row in rows:
         row.run_id = run.pk
     with holding_lease(run):

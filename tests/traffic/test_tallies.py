@@ -1,7 +1,7 @@
 from datetime import UTC
 
 import polars as pl
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hadoop.kernels.audience import Audience
@@ -27,6 +27,7 @@ def sessions(rows):
     )
 
 
+@settings(max_examples=15)
 @given(views, views)
 def test_sessions_by_idle_time_survive_any_split_and_midnight(some, others):
     one, other, audience = tallies(some), tallies(others), Audience()

@@ -17,9 +17,9 @@ from tests.web.browser import open_page
 pytestmark = pytest.mark.django_db
 
 
-def send(headers=None, peer="203.0.113.7", **fields):
+def send(headers=None, peer="203.0.113.7", client=None, **fields):
     fields = {"url": "http://testserver/a", "visitor": "ann"} | fields
-    return Client(enforce_csrf_checks=True).post(
+    return (client or Client(enforce_csrf_checks=True)).post(
         "/track/", fields, headers={"User-Agent": CHROME} | (headers or {}), REMOTE_ADDR=peer
     )
 
@@ -110,12 +110,12 @@ def test_a_session_ends_after_30_idle_minutes(tracked):
     assert [hit.session == hits[0].session for hit in hits] == [True, True, True, False]
 
 
-def test_bots_are_shown_apart_and_lift_nothing(staff):
+def test_bots_are_shown_apart_and_lift_nothing(staff, client):
     post = make_post()
     for agent, count in [(BAIDU, 100), (HEADLESS, 100), (CHROME, 1)]:
         Client().get(post.get_absolute_url(), headers={"User-Agent": agent})
         for number in range(count):
-            send({"User-Agent": agent}, visitor=f"{len(agent)}-{number}")
+            send({"User-Agent": agent}, client=client, visitor=f"{len(agent)}-{number}")
     assert list(report().values()) == [[1, 1, 1, 1, 1, 201, 200]]
     assert staff.get("/api/v1/metrics/now/").json() == {"visitors": 1}
     assert Post.objects.get().reader_count == 1
