@@ -25,7 +25,7 @@ class Entry:
 def outline(post: Post, viewer: Viewer) -> list[Entry]:
     """Oldest first, each comment followed by its replies. `fill` then loads a page's text."""
     rows = post.comments.annotate(readable=Case(When(readable_by(viewer), then=1), default=0))
-    replies = defaultdict(list)
+    replies: dict[int | None, list[tuple[int, bool]]] = defaultdict(list)
     for pk, parent_id, readable in rows.order_by("-created_at", "-pk").values_list(
         "pk", "parent", "readable"
     ):

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
@@ -11,7 +13,7 @@ MAX_FOLLOWS = 2000
 
 def set_following(user: User, target: Target, following: bool) -> None:
     """Safe to repeat."""
-    link = {"user": user, field_of(target): target}
+    link: dict[str, Any] = {"user": user, field_of(target): target}
     if not following:
         Follow.objects.filter(**link).delete()
         if isinstance(target, User):

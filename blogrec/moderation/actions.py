@@ -1,6 +1,7 @@
 """Readers' reports and moderators' decisions. Every decision is logged with it or not at all."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -21,7 +22,7 @@ def report(reporter: User, subject: Subject, reason: str, note: str = "") -> Rep
     """A second report of the same subject replaces the reporter's first."""
     if account_of(subject) == reporter:
         raise ValidationError(_("You can't report yourself."))
-    about = {"reporter": reporter, kind_of(subject): subject}
+    about: dict[str, Any] = {"reporter": reporter, kind_of(subject): subject}
     return Report.objects.update_or_create({"reason": reason, "note": note}, **about)[0]
 
 

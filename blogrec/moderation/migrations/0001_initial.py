@@ -9,68 +9,207 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('blog', '0003_site_and_autosaves'),
-        ('comments', '0001_initial'),
+        ("blog", "0003_site_and_autosaves"),
+        ("comments", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Invitation',
+            name="Invitation",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('code', blogrec.core.fields.KeyField(default=blogrec.moderation.models.new_code, editable=False, max_length=24, unique=True, verbose_name='code')),
-                ('note', models.CharField(blank=True, max_length=200, verbose_name='note')),
-                ('expires_at', models.DateTimeField(default=blogrec.moderation.models.new_expiry, verbose_name='expires at')),
-                ('used_at', models.DateTimeField(blank=True, null=True, verbose_name='used at')),
-                ('created_by', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to=settings.AUTH_USER_MODEL, verbose_name='invited by')),
-                ('used_by', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL, verbose_name='used by')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "code",
+                    blogrec.core.fields.KeyField(
+                        default=blogrec.moderation.models.new_code,
+                        editable=False,
+                        max_length=24,
+                        unique=True,
+                        verbose_name="code",
+                    ),
+                ),
+                ("note", models.CharField(blank=True, max_length=200, verbose_name="note")),
+                (
+                    "expires_at",
+                    models.DateTimeField(
+                        default=blogrec.moderation.models.new_expiry, verbose_name="expires at"
+                    ),
+                ),
+                ("used_at", models.DateTimeField(blank=True, null=True, verbose_name="used at")),
+                (
+                    "created_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="invited by",
+                    ),
+                ),
+                (
+                    "used_by",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="used by",
+                    ),
+                ),
             ],
             options={
-                'verbose_name': 'invitation',
-                'verbose_name_plural': 'invitations',
-                'ordering': ['-pk'],
+                "verbose_name": "invitation",
+                "verbose_name_plural": "invitations",
+                "ordering": ["-pk"],
             },
         ),
         migrations.CreateModel(
-            name='LogEntry',
+            name="LogEntry",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('moderator_name', models.CharField(max_length=150, verbose_name='moderator')),
-                ('action', models.CharField(choices=[('approve', 'Approved'), ('dismiss', 'Dismissed reports'), ('remove', 'Removed'), ('suspend', 'Suspended the account'), ('reinstate', 'Lifted the suspension'), ('remove_account', 'Removed the account and all it wrote'), ('password_link', 'Issued a password link'), ('invite', 'Created an invitation'), ('revoke', 'Revoked an invitation'), ('registration', 'Changed who may register')], max_length=20, verbose_name='action')),
-                ('account_name', blogrec.core.fields.KeyField(blank=True, db_index=True, max_length=150, verbose_name='account')),
-                ('subject', models.CharField(blank=True, max_length=200, verbose_name='subject')),
-                ('reason', models.CharField(blank=True, max_length=500, verbose_name='reason')),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now, verbose_name='time')),
-                ('moderator', models.ForeignKey(editable=False, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("moderator_name", models.CharField(max_length=150, verbose_name="moderator")),
+                (
+                    "action",
+                    models.CharField(
+                        choices=[
+                            ("approve", "Approved"),
+                            ("dismiss", "Dismissed reports"),
+                            ("remove", "Removed"),
+                            ("suspend", "Suspended the account"),
+                            ("reinstate", "Lifted the suspension"),
+                            ("remove_account", "Removed the account and all it wrote"),
+                            ("password_link", "Issued a password link"),
+                            ("invite", "Created an invitation"),
+                            ("revoke", "Revoked an invitation"),
+                            ("registration", "Changed who may register"),
+                        ],
+                        max_length=20,
+                        verbose_name="action",
+                    ),
+                ),
+                (
+                    "account_name",
+                    blogrec.core.fields.KeyField(
+                        blank=True, db_index=True, max_length=150, verbose_name="account"
+                    ),
+                ),
+                ("subject", models.CharField(blank=True, max_length=200, verbose_name="subject")),
+                ("reason", models.CharField(blank=True, max_length=500, verbose_name="reason")),
+                (
+                    "created_at",
+                    models.DateTimeField(default=django.utils.timezone.now, verbose_name="time"),
+                ),
+                (
+                    "moderator",
+                    models.ForeignKey(
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
             ],
             options={
-                'verbose_name': 'log entry',
-                'verbose_name_plural': 'moderation log',
-                'ordering': ['-pk'],
+                "verbose_name": "log entry",
+                "verbose_name_plural": "moderation log",
+                "ordering": ["-pk"],
             },
         ),
         migrations.CreateModel(
-            name='Report',
+            name="Report",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('reason', models.CharField(choices=[('spam', 'Spam or advertising'), ('abuse', 'Abuse or harassment'), ('illegal', 'Illegal or copied content'), ('other', 'Something else')], max_length=12, verbose_name='reason')),
-                ('note', models.TextField(blank=True, max_length=500, verbose_name='note')),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now, verbose_name='time')),
-                ('account', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, to=settings.AUTH_USER_MODEL, verbose_name='account')),
-                ('comment', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, to='comments.comment', verbose_name='comment')),
-                ('post', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, to='blog.post', verbose_name='post')),
-                ('reporter', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to=settings.AUTH_USER_MODEL, verbose_name='reporter')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "reason",
+                    models.CharField(
+                        choices=[
+                            ("spam", "Spam or advertising"),
+                            ("abuse", "Abuse or harassment"),
+                            ("illegal", "Illegal or copied content"),
+                            ("other", "Something else"),
+                        ],
+                        max_length=12,
+                        verbose_name="reason",
+                    ),
+                ),
+                ("note", models.TextField(blank=True, max_length=500, verbose_name="note")),
+                (
+                    "created_at",
+                    models.DateTimeField(default=django.utils.timezone.now, verbose_name="time"),
+                ),
+                (
+                    "account",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="account",
+                    ),
+                ),
+                (
+                    "comment",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        to="comments.comment",
+                        verbose_name="comment",
+                    ),
+                ),
+                (
+                    "post",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        to="blog.post",
+                        verbose_name="post",
+                    ),
+                ),
+                (
+                    "reporter",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="reporter",
+                    ),
+                ),
             ],
             options={
-                'verbose_name': 'report',
-                'verbose_name_plural': 'reports',
-                'permissions': [('moderate', 'Can moderate posts, comments and accounts')],
-                'constraints': [models.UniqueConstraint(fields=('reporter', 'post'), name='one_post_report'), models.UniqueConstraint(fields=('reporter', 'comment'), name='one_comment_report'), models.UniqueConstraint(fields=('reporter', 'account'), name='one_account_report')],
+                "verbose_name": "report",
+                "verbose_name_plural": "reports",
+                "permissions": [("moderate", "Can moderate posts, comments and accounts")],
+                "constraints": [
+                    models.UniqueConstraint(fields=("reporter", "post"), name="one_post_report"),
+                    models.UniqueConstraint(
+                        fields=("reporter", "comment"), name="one_comment_report"
+                    ),
+                    models.UniqueConstraint(
+                        fields=("reporter", "account"), name="one_account_report"
+                    ),
+                ],
             },
         ),
     ]

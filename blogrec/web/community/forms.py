@@ -30,7 +30,8 @@ class CommentForm(ActionForm[Comment]):
     parent = forms.IntegerField(required=False, widget=forms.HiddenInput)
 
     def __init__(self, *args: Any, post: Post, comment: Comment | None = None, **options: Any):
-        super().__init__(*args, initial={"body": comment.body} if comment else {}, **options)
+        super().__init__(*args, **options)
+        self.initial = {"body": comment.body} if comment else {}
         self.post, self.comment = post, comment
 
     def act(self) -> Comment:

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, status
@@ -27,7 +29,7 @@ class CommentSerializer(serializers.ModelSerializer[Comment]):
         read_only_fields = fields
 
 
-class ThreadEntrySerializer(serializers.Serializer[threads.Entry]):
+class ThreadEntrySerializer(serializers.Serializer[Any]):
     id = serializers.IntegerField()
     depth = serializers.IntegerField()
     comment = CommentSerializer(
