@@ -12,13 +12,13 @@ from hadoop.text.tokens import RUN_OR_WORD, cut, is_cjk, parts, stem
 
 
 def terms(text: str) -> list[str]:
-    """What hadoop/text/terms.py counts. Units of a pair are joined by _ unless both are CJK."""
+    """What hadoop/text/terms.py counts. = marks a word, ~ a spelling and _ a non-CJK pair."""
     found: list[str] = []
     last = ""
     for run, word in RUN_OR_WORD.findall(fold(text)):
         if run:
             found += [f"{last}_{run[0]}"] if last and not is_cjk(last) else []
-            found += [*run, *map("".join, pairwise(run)), *(w for w in cut(run) if len(w) > 1)]
+            found += [*run, *map("".join, pairwise(run)), *(f"={w}" for w in cut(run) if w[1:])]
             last = run[-1]
         else:
             unit = stem(word)
@@ -32,6 +32,8 @@ def terms(text: str) -> list[str]:
 def key_of(term: str) -> int:
     if term.startswith("~"):
         return keys.spelling_key(term[1:])
+    if term.startswith("="):
+        return keys.word_key(keys.term_key(term[1:]))
     return keys.term_key(term if is_cjk(term) and "_" not in term else term.split("_"))
 
 

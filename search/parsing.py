@@ -123,14 +123,14 @@ def parse(text: str, dictionary: Dictionary, synonyms: Synonyms, *, typing: bool
     free = _OPERATOR.sub(take_operator, _LONE_QUOTES.sub(r'\1"\2"', fold(text)))
     if typing and free[-1:].isalnum():
         free += "*"
-    for phrase in query.phrases:
-        _add_phrase(query, phrase)
+    for required in query.phrases:
+        _add_phrase(query, required)
     _add_free_text(query, free, dictionary)
     query.synonyms = [
         phrase for word in synonyms.of(free) if (phrase := Phrase.of(word, dictionary))
     ]
-    for phrase in query.synonyms:
-        _highlight(query, phrase.text)
+    for synonym in query.synonyms:
+        _highlight(query, synonym.text)
     if query.phrases:
         query.keywords, query.can_loosen = [], False
     return query
@@ -210,11 +210,13 @@ def _add_word(query: Query, word: _Word, *, as_prefix: bool) -> list[Terms]:
         key = keys.dictionary_key(text)
         # It stands for the pairs inside it too.
         query.weights[key] += len(units(text)) - 1
+    elif word.is_lone_character:
+        key = keys.unit_key(text)
     elif is_cjk(text):
-        key = keys.term_key(text)
+        query.weights[keys.word_key(keys.term_key(text))] += 1
         # jieba may have cut the post differently, and a long name is often written shorter.
-        if len(pairs := {keys.term_key(pair) for pair in pairwise(text)}) > 1:
-            also = [Terms(tuple(pairs), max(2, (len(pairs) + 1) // 2))]
+        pairs = tuple({keys.term_key(pair) for pair in pairwise(text)})
+        return [Terms(pairs, len(pairs) if len(pairs) < 3 else (len(pairs) + 1) // 2)]
     else:
         key = keys.unit_key(stem(text))
         is_long_enough = as_prefix and len(text) >= _SHORTEST_PREFIX and text[0].isalpha()

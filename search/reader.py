@@ -194,9 +194,3 @@ class IndexReader:
         for each in self.spellings(prefix[0]):
             found.update({word: each.occurrences[word] for word in each.starting_with(prefix)})
         return [word for word, _ in found.most_common(limit)]
-
-
-def forget_index() -> None:
-    """Empty this process's cache."""
-    _built.cache_clear()
-    _delta.cache_clear()

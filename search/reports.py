@@ -15,7 +15,7 @@ def query_report(days: int) -> dict[str, Any]:
     """Totals, the top queries and those that found nothing, over the last days."""
     counts = QueryCount.objects.filter(day__gt=timezone.localdate() - timedelta(days))
     sums = {"made": Sum("searches", default=0), "missed": Sum("misses", default=0)}
-    by_text = counts.values("text").annotate(**sums)
+    by_text: Any = counts.values("text").annotate(**sums)
 
     def listed(rows: Any) -> list[dict[str, Any]]:
         return [

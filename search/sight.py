@@ -13,6 +13,7 @@ from blogrec.blog.models import Post, PostQuerySet
 from blogrec.core.bulk import batches, fetch_rows
 
 _IDS = "/* ids */"
+_MOST_BOUND = 100
 
 
 def among(posts: PostQuerySet, ids: Sequence[int]) -> PostQuerySet:
@@ -37,8 +38,13 @@ class Sight:
 
     def visible(self, ids: list[int]) -> list[int]:
         statement, parameters = self._statement
+        if len(ids) <= _MOST_BOUND:
+            # The text then repeats, and SQLite reuses what it compiled. The ids come first in it.
+            listed, parameters = ["%s"] * len(ids), (*ids, *parameters)
+        else:
+            listed = [str(post) for post in ids]
         with connection.cursor() as cursor:
-            cursor.execute(statement.replace(_IDS, ",".join(map(str, ids)) or "NULL"), parameters)
+            cursor.execute(statement.replace(_IDS, ",".join(listed) or "NULL"), parameters)
             found = {post for (post,) in cursor.fetchall()}
         return [post for post in ids if post in found]
 

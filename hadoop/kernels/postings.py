@@ -103,7 +103,10 @@ def pack_rows(blocks: Sequence[Block], bits: int) -> Iterator[tuple[str, bytes]]
         ends = (edges[first + 1 : last + 1] - span.start).astype("<u4")
         columns = [keys[first:last], ends, posts[span], weights[span]]
         row_start = (last - first).to_bytes(8, "little")
-        yield shared_row(int(keys[first]), bits), b"".join([row_start, *map(memoryview, columns)])
+        yield (
+            shared_row(int(keys[first]), bits),
+            b"".join([row_start, *(c.tobytes() for c in columns)]),
+        )
 
 
 def _posts_and_weights(block: Block, average_length: float) -> np.ndarray:

@@ -32,8 +32,13 @@ def unit_key(unit: str) -> int:
 
 
 def term_key(units: Iterable[str]) -> int:
-    """Of one unit, a pair of neighbors, or the characters of a Chinese word."""
+    """Of units in a row."""
     return reduce(joined, map(unit_key, units))
+
+
+def word_key(characters_key: Any) -> Any:
+    """Of a Chinese word. It differs from its pair's, which 东北大学 has as much as 北大 does."""
+    return joined(characters_key, 2)
 
 
 def spelling_key(word: str) -> int:

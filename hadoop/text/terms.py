@@ -89,7 +89,6 @@ def count_terms(documents: Sequence[Document], dictionary: Dictionary) -> Terms:
 def _chinese_words(
     skeleton: str, key_at: np.ndarray, field_at: np.ndarray, is_cjk: np.ndarray
 ) -> Iterator[_Found]:
-    """A word of two characters has its pair's key, and so counts that pair twice."""
     if not is_cjk.any():
         return
     lengths = np.fromiter(map(len, cut(skeleton)), np.int64)
@@ -99,7 +98,7 @@ def _chinese_words(
     while len(starts):
         so_far, taken = keys.joined(so_far, key_at[starts + taken]), taken + 1
         whole = lengths == taken
-        yield so_far[whole], field_at[starts[whole]]
+        yield keys.word_key(so_far[whole]), field_at[starts[whole]]
         starts, lengths, so_far = starts[~whole], lengths[~whole], so_far[~whole]
 
 

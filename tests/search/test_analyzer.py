@@ -50,12 +50,13 @@ def test_words(text, expected):
 def test_a_posts_terms_and_their_weights():
     terms = count_terms([Document(1, "死锁", ["Go"], "<p>数据库，锁 runs</p>")], Dictionary())
     expected = {
-        **{"死": 3, "锁": 4, "死锁": 6, "数": 1, "据": 1, "库": 1},
-        **{"数据": 1, "据库": 1, "数据库": 1, ("go",): 2, ("run",): 1, ("锁", "run"): 1},
+        **{"死": 3, "锁": 4, "死锁": 3, "数": 1, "据": 1, "库": 1},
+        **{"数据": 1, "据库": 1, ("go",): 2, ("run",): 1, ("锁", "run"): 1},
     }
-    spellings = {keys.spelling_key("go"): 2, keys.spelling_key("runs"): 1}
+    others = {keys.spelling_key("go"): 2, keys.spelling_key("runs"): 1}
+    others |= {keys.word_key(keys.term_key(w)): n for w, n in [("死锁", 3), ("数据库", 1)]}
     counted = dict(zip(terms.keys.tolist(), terms.counts.tolist(), strict=True))
-    assert counted == {keys.term_key(term): n for term, n in expected.items()} | spellings
+    assert counted == {keys.term_key(term): n for term, n in expected.items()} | others
     assert terms.lengths.tolist() == [3 * 2 + 2 * 1 + 5]
     assert terms.spellings == Counter(go=1, runs=1)
 

@@ -127,7 +127,7 @@ def test_shards_and_partitions_do_not_change_the_index(monkeypatch):
 
     whole = rows()
     monkeypatch.setattr(export, "_SHARD_BYTES", 100)
-    monkeypatch.setattr(export, "_PARTITION_BYTES", 90)
+    monkeypatch.setattr(export, "_PARTITION_BYTES", 20)
     assert rows() == whole != {}
 
 

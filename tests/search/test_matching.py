@@ -179,3 +179,10 @@ def test_corrections_and_completions(index):
     assert [post["title"] for post in ask("集", route="suggestions/")["posts"]] == [
         "Kubernetes 集群"
     ]
+
+
+def test_a_short_name_outranks_the_same_characters_inside_another_name(index):
+    make_post("东北大学", body="简称：东大。中文名：东北大学")
+    make_post("北京大学", body="简称：北大。中文名：北京大学")
+    index()
+    assert found("北大") == ["北京大学", "东北大学"]

@@ -8,6 +8,7 @@ from blogrec.accounts.models import User
 from blogrec.blog.actions import delete_post, update_post
 from blogrec.blog.models import Post
 from blogrec.friends import actions as friends
+from search import sight
 from tests.factories import make_post, make_user
 from tests.search.asking import ask, found, tick
 
@@ -78,3 +79,11 @@ def test_a_scheduled_post_is_found_when_its_time_comes(time_machine):
     assert found("tomorrow") == []
     time_machine.move_to(timezone.now() + timedelta(days=2))
     assert found("tomorrow") == ["Tomorrow"]
+
+
+def test_a_long_list_of_matches_is_checked_as_a_short_one_is(monkeypatch):
+    monkeypatch.setattr(sight, "_MOST_BOUND", 1)
+    make_post("Open letter")
+    make_post("Unsent letter", status="draft")
+    tick()
+    assert found("letter") == ["Open letter"]
