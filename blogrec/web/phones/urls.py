@@ -1,5 +1,13 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import URLPattern, URLResolver, path
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from blogrec.web.phones import market, statistics
+
+urlpatterns: list[URLPattern | URLResolver] = [
+    path("dashboard/phones/", market.page, name="dashboard-phones"),
+    path("me/statistics/", statistics.page, name="own-statistics"),
+]
 # Under /api/v1/.
-api_patterns: list[URLPattern | URLResolver] = []
+api_patterns: list[URLPattern | URLResolver] = [
+    path("metrics/phones/", market.PhoneSharesView.as_view(), name="metrics-phones"),
+    path("me/statistics/", statistics.StatisticsView.as_view(), name="own-statistics"),
+]

@@ -1,0 +1,89 @@
+"""A phone log as chunks of whole lines, and a chunk as a table of fields, a row for each line."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+from analytics.logs.files import LONGEST_LINE, opened_log
+from blogrec.core.files import BadInput
+
+FIELDS = ("id", "date", "phone", "model", "os")
+CHUNK_BYTES = 8_000_000
+_SEPARATORS = ",\t;|"
+_OPENING_LINES = 100
+# Few distinct values, each of which is then read once.
+_REPETITIVE = ("date", "model", "os")
+
+
+def read_chunks(path: Path) -> Iterator[bytes]:
+    """Bytes, since decoding a log in Python would take longer than all the parsing."""
+    with opened_log(path) as (file, show_progress):
+        while chunk := file.read(CHUNK_BYTES):
+            chunk += (rest := file.readline(LONGEST_LINE))
+            if len(rest) == LONGEST_LINE and not rest.endswith(b"\n"):
+                # What was read is enough to refuse the line by.
+                while rest and not rest.endswith(b"\n"):
+                    rest = file.readline(2**20)
+                chunk += b"\n"
+            yield chunk
+            show_progress()
+
+
+@dataclass(frozen=True)
+class Layout:
+    separator: str
+    fields: tuple[str, ...]
+
+    @classmethod
+    def of(cls, opening: bytes) -> "Layout":
+        """A header isn't needed, but one that is there gives the order of the fields."""
+        if opening.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            raise BadInput("this is not UTF-8 text. Save the file as UTF-8.")
+        lines = opening[:LONGEST_LINE].decode("utf-8-sig", "replace").splitlines()[:_OPENING_LINES]
+        separator = max(_SEPARATORS, key=lambda it: sum(line.count(it) >= 4 for line in lines))
+        for line in lines:
+            names = tuple(name.strip(' "').lower() for name in line.split(separator))[:5]
+            if set(names) == set(FIELDS):
+                return cls(separator, names)
+        return cls(separator, FIELDS)
+
+    def split(self, chunk: bytes) -> pl.DataFrame:
+        """Empty fields are null, and `extra` is null unless a line has more than five."""
+        if b"\r" in chunk:
+            chunk = chunk.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        names = [*self.fields, "extra"]
+        schema = pl.Schema({n: pl.Categorical() if n in _REPETITIVE else pl.String for n in names})
+        if b'"' in chunk or not chunk.isascii():
+            fields = _lines(chunk).str.extract_groups(self._pattern).struct.unnest()
+            return fields.select(_unquoted(name) for name in names).cast(dict(schema))
+        # A header, so that polars doesn't take the number of fields from a bad line.
+        return pl.read_csv(
+            self.separator.join(names).encode() + b"\n" + chunk,
+            schema=schema,
+            separator=self.separator,
+            quote_char=None,
+            truncate_ragged_lines=True,
+        )
+
+    @property
+    def _pattern(self) -> str:
+        """Unlike in CSV, a quote ends with its line, so a stray one spoils no other."""
+        mark = re.escape(self.separator).replace("\\\t", "\t")
+        field = f' *"(?:[^"]|"")*" *|[^{mark}]*'
+        first, *others = (f"(?<{name}>{field})" for name in self.fields)
+        rest = "".join(f"(?:{mark}{other})?" for other in others)
+        return f"^{first}{rest}{mark}*(?<extra>.*)$"
+
+
+def _lines(chunk: bytes) -> pl.Series:
+    text = chunk.decode(errors="replace").replace("\ufeff", "")
+    return pl.Series(text.removesuffix("\n").split("\n"))
+
+
+def _unquoted(name: str) -> pl.Expr:
+    text = pl.col(name).str.strip_chars().str.replace(r'^"(.*)"$', "${1}")
+    return text.str.replace_all('""', '"', literal=True).replace("", None)
