@@ -8,7 +8,7 @@ import tantivy
 
 from hadoop.text import keys
 from hadoop.text.folding import fold
-from hadoop.text.tokens import RUN_OR_WORD, cut, is_cjk, parts, stem
+from hadoop.text.tokens import RUN_OR_WORD, SHORT_RUN, cut, is_cjk, parts, stem
 
 
 def terms(text: str) -> list[str]:
@@ -19,6 +19,7 @@ def terms(text: str) -> list[str]:
         if run:
             found += [f"{last}_{run[0]}"] if last and not is_cjk(last) else []
             found += [*run, *map("".join, pairwise(run)), *(f"={w}" for w in cut(run) if w[1:])]
+            found += [f"={run}"] if 1 < len(run) <= SHORT_RUN and len(cut(run)) > 1 else []
             last = run[-1]
         else:
             unit = stem(word)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from hadoop.text import keys
 from hadoop.text.dictionary import Dictionary
 from hadoop.text.folding import fold
-from hadoop.text.tokens import RUN_OR_WORD, cut, is_cjk, stem, units
+from hadoop.text.tokens import RUN_OR_WORD, SHORT_RUN, cut, is_cjk, stem, units
 from search.stop_words import STOP_WORDS
 
 # Up to this many words are keywords, each matched whole and as a prefix. More are a question.
@@ -184,6 +184,10 @@ def _add_free_text(query: Query, free: str, dictionary: Dictionary) -> None:
             )
             query.keywords += terms if are_keywords else []
     query.can_loosen = bool(query.keywords) and not any(word.from_dictionary for word in words)
+
+    for run, _ in RUN_OR_WORD.findall(free):
+        if 1 < len(run) <= SHORT_RUN and all(run != word.text for word in every):
+            query.weights[keys.word_key(keys.term_key(run))] += 1
 
     ignored = {stem(word.text) for word in every} - {stem(word.text) for word in words}
     whole = [word.text for word in words if word.from_dictionary]

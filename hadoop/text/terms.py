@@ -16,7 +16,7 @@ from hadoop.text import keys
 from hadoop.text.dictionary import Dictionary
 from hadoop.text.folding import FIELD_END, WORD_MARK, fold
 from hadoop.text.markup import visible_text
-from hadoop.text.tokens import CJK_RANGES, WORD, cut, parts, stem
+from hadoop.text.tokens import CJK_RANGES, SHORT_RUN, WORD, cut, parts, stem
 
 # A key, a post's place in its batch and a field's weight share one sortable 64-bit number.
 MOST_POSTS = 2**14
@@ -93,6 +93,9 @@ def _chinese_words(
         return
     lengths = np.fromiter(map(len, cut(skeleton)), np.int64)
     starts = np.cumsum(lengths) - lengths
+    first, after = np.flatnonzero(np.diff(is_cjk, prepend=False)).reshape(-1, 2).T
+    split = (after - first <= SHORT_RUN) & (lengths[starts.searchsorted(first)] < after - first)
+    starts, lengths = np.append(starts, first[split]), np.append(lengths, (after - first)[split])
     kept = (lengths > 1) & is_cjk[starts]
     starts, lengths, so_far, taken = starts[kept], lengths[kept], key_at[starts[kept]], 1
     while len(starts):

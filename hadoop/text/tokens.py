@@ -15,6 +15,8 @@ CJK_RANGES = [
     *[(0x3007, 0x3007), (0x3041, 0x3096), (0x30A1, 0x30FA), (0x30FC, 0x30FC)],
     *[(0x3400, 0x4DBF), (0x4E00, 0x9FFF), (0xAC00, 0xD7A3), (0x20000, 0x323AF)],
 ]
+# A run of CJK characters up to this long is a word, like 南大, whatever jieba makes of it.
+SHORT_RUN = 4
 _CJK = "".join(f"{chr(first)}-{chr(last)}" for first, last in CJK_RANGES)
 _ALNUM = rf"[^\W_{_CJK}]"
 _WORD = (

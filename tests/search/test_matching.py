@@ -184,5 +184,8 @@ def test_corrections_and_completions(index):
 def test_a_short_name_outranks_the_same_characters_inside_another_name(index):
     make_post("东北大学", body="简称：东大。中文名：东北大学")
     make_post("北京大学", body="简称：北大。中文名：北京大学")
+    make_post("东南大学", body="简称：东大。中文名：东南大学")
+    make_post("南京大学", body="简称：南大。中文名：南京大学")
     index()
     assert found("北大") == ["北京大学", "东北大学"]
+    assert found("南大")[0] == "南京大学"
