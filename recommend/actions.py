@@ -11,8 +11,9 @@ from recommend.queries import topics_of
 
 def dismiss(user: User, target: Post | User) -> Dismissal:
     """Never suggest this post, or this author's posts, to the user again."""
-    field = "post" if isinstance(target, Post) else "author"
-    return Dismissal.objects.get_or_create(user=user, **{field: target})[0]
+    if isinstance(target, Post):
+        return Dismissal.objects.get_or_create(user=user, post=target)[0]
+    return Dismissal.objects.get_or_create(user=user, author=target)[0]
 
 
 @transaction.atomic

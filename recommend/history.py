@@ -1,6 +1,6 @@
 """What a reader has done, read at request time so that their last act already counts."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 import numpy as np
@@ -48,7 +48,7 @@ def event_rows(rows: Iterable[tuple[int | None, int, datetime | None]], kind: in
     )
 
 
-def _as_block(table: list[tuple[int | None, int, int, int]]) -> Block:
+def _as_block(table: Sequence[tuple[int | None, int, int, int]]) -> Block:
     columns = np.array(table, np.int64).reshape(-1, 4).T
     types = {"user": "i4", "post": "i4", "kind": "i1", "time": "i8"}
     return {name: column.astype(types[name]) for name, column in zip(types, columns, strict=True)}

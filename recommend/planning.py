@@ -20,7 +20,7 @@ from hadoop.blocks import BlockProtocol, write_blocks
 from hadoop.kernels import rp3
 from hadoop.kernels.als import AlsSettings
 from hadoop.kernels.content import NEIGHBORS_KEPT
-from hadoop.kernels.visits import DAY, HOUR
+from hadoop.kernels.visits import DAY, HOUR, WRITTEN
 from recommend import export, model_files
 from recommend.fresh import MOST_FRESH_POSTS, changed_since
 from recommend.parts import JOB, PARTS_OF, Part, parts_of
@@ -94,9 +94,9 @@ class Planner:
                 file.write(BlockProtocol().write(number, block) + b"\n")
                 digest.update(b"".join(column.tobytes() for column in block.values()))
                 # Authorship alone gives item-cf nothing to score.
-                amount += len(block["kind"]) if self._in_full else np.count_nonzero(block["kind"])
+                amount += int(np.sum(self._in_full | (block["kind"] != WRITTEN)))
                 latest = max(latest, int(block["time"].max()) if self._in_full else 0)
-        return _Input(path, digest.hexdigest()[:32], int(amount), latest)
+        return _Input(path, digest.hexdigest()[:32], amount, latest)
 
     @cached_property
     def _posts(self) -> _Input:

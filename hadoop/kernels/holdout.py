@@ -56,7 +56,7 @@ def days_with_events(events: Block) -> Iterator[int]:
 
 def is_dated(events: Block) -> bool:
     times = events["time"][events["kind"] != WRITTEN]
-    return 2 * np.count_nonzero(times != NO_TIME) > len(times)
+    return 2 * int(np.count_nonzero(times != NO_TIME)) > len(times)
 
 
 def random_fold(events: Block, share: float) -> Fold:

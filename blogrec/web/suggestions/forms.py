@@ -22,7 +22,7 @@ class TopicsForm(forms.Form):
         super().__init__(data)
         self._user, self._picked = user, topics_of(user)
 
-    def offered(self) -> list[tuple[str, Category | Tag, bool]]:
+    def offered(self) -> list[tuple[str, Label, bool]]:
         """Field, topic and whether it is picked: the user's own and the most used."""
         usual = [*categories_in_use(self._user)[:_OFFERED], *tags_in_use(self._user)[:_OFFERED]]
         topics = sorted(

@@ -49,7 +49,7 @@ def dismiss(request: HttpRequest, slug: str) -> HttpResponse:
     post = get_object_or_404(Post.objects.visible_to(user).as_cards(), slug=slug)
     if not (target := {"post": post, "author": post.author}.get(request.POST.get("what", ""))):
         raise BadRequest("what must be post or author")
-    dismissal = actions.dismiss(user, target)  # type: ignore[arg-type]
+    dismissal = actions.dismiss(user, target)
     if HtmxDetails(request) and target is post:
         return render(request, "suggestions/partials/hidden.html", {"dismissal": dismissal})
     messages.success(request, _("Hidden from your suggestions. You can undo this in Interests."))
