@@ -150,12 +150,13 @@ def _respelled(phones: pl.Series) -> pl.Series:
 
 def _distinct(column: pl.Series) -> tuple[np.ndarray, list[str]]:
     """Each row's position in a list of the column's distinct texts."""
-    column = column.fill_null("")
-    values = column.unique()
-    codes = values.to_physical().to_numpy()
-    positions = np.zeros(int(codes.max(initial=0)) + 1, np.uint32)
-    positions[codes] = np.arange(len(codes))
-    return positions.take(column.to_physical().to_numpy()), values.cast(pl.String).to_list()
+    column = column.fill_null("") if column.has_nulls() else column
+    codes = column.to_physical().to_numpy().astype(np.intp)
+    # A row that has each code, found without the hashing that `unique` would do.
+    rows = np.full(codes.max(initial=0) + 1, -1)
+    rows[codes] = np.arange(len(codes))
+    positions = np.cumsum(rows >= 0, dtype=np.uint32) - np.uint32(1)
+    return positions.take(codes), column.gather(rows[rows >= 0]).cast(pl.String).to_list()
 
 
 def _names(column: pl.Series) -> tuple[np.ndarray, list[str]]:
