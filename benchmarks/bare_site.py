@@ -2,7 +2,7 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.template import engines
-from django.urls import path
+from django.urls import include, path
 
 from blogrec.wsgi import application as application
 
@@ -21,4 +21,4 @@ def bare(request: HttpRequest) -> HttpResponse:
     return HttpResponse(_ROWS.render({"posts": posts}))
 
 
-urlpatterns.insert(0, path("bare/", bare))
+urlpatterns.insert(0, path("bare/", include([path("", bare)])))

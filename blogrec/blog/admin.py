@@ -121,7 +121,7 @@ class AutosaveAdmin(ReadOnlyAdmin):
     list_display = ["key", "author", "saved_at"]
     list_select_related = ["author"]
     search_fields = ["=author__username"]
-    fields = list_display
+    fields = ["key", "author", "saved_at"]
     deferred = ["values"]
 
 

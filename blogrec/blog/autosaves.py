@@ -19,5 +19,5 @@ def keep(author: User, key: UUID, post: Post | None, values: dict[str, Any]) -> 
     return autosave
 
 
-def discard(author: User, key: UUID | None) -> None:
+def discard(author: User, key: UUID) -> None:
     Autosave.objects.filter(author=author, key=key).delete()

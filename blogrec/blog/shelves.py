@@ -70,7 +70,7 @@ class Shelf:
         self._lists: Memo[np.ndarray] = Memo(4 * self._posts["id"].nbytes + 2**16, self._size_of)
         self._labels: Memo[list[Any]] = Memo(5000, lambda labels: len(labels) + 1)
         # With the links and the lists that it may come to hold.
-        self.size = 2 * self._posts.nbytes + known.links.nbytes + 2**20
+        self.size: int = 2 * self._posts.nbytes + known.links.nbytes + 2**20
 
     def newest(self, **only: Any) -> np.ndarray:
         """Ids, of all posts or of those of one `author`, `category`, `tag` or `month`."""

@@ -1,7 +1,7 @@
 """What staff set about the site as a whole."""
 
 import secrets
-from typing import Any, Self
+from typing import Any
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
@@ -44,5 +44,5 @@ class Site(models.Model):
         super().save(*args, **kwargs)
 
     @classmethod
-    def current(cls) -> Self:
+    def current(cls) -> "Site":
         return cls._default_manager.first() or cls()

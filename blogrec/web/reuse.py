@@ -92,7 +92,7 @@ def shared_page(
         nobody = {"user": AnonymousUser()} if is_shared else {}
         return context() | nobody | {name: mark(name) for name in parts}
 
-    address = request.scheme, request.get_host(), parts["back"]
+    address = request.scheme, request.get_host(), request.get_full_path()
     (page,) = fragment(request, template, (address, shown) if is_shared else None, marked)
     output: list[bytes] = []
     encoded = {

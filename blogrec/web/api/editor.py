@@ -158,6 +158,10 @@ class AutosaveViewSet(
         """Keep an editor's text under a key of your choosing."""
         given = self.valid_input()
         # If the post was deleted meanwhile, the text is kept as that of a new one.
-        post = Post.objects.filter(author=self.account, pk=given.get("post_id")).only("pk").first()
+        post = (
+            Post.objects.filter(author=self.account, pk=given.get("post_id") or 0)
+            .only("pk")
+            .first()
+        )
         kept = autosaves.keep(self.account, key, post, dict(given["values"]))
         return Response(AutosaveListSerializer(kept).data)

@@ -118,5 +118,6 @@ class PostForm(ActionForm[Post]):
             post = actions.update_post(self.post, **values)
         else:
             post = actions.create_post(self.user, **values)
-        autosaves.discard(self.user, values["autosave"])
+        if values["autosave"]:
+            autosaves.discard(self.user, values["autosave"])
         return post

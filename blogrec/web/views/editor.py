@@ -67,7 +67,7 @@ def _restore(request: HttpRequest, form: PostForm) -> dict[str, Any]:
     others = list(own.defer("values"))
     for autosave in others:
         if str(autosave.key) == request.GET.get("autosave"):
-            form.initial |= {"is_page": False, **autosave.values, "autosave": autosave.key}
+            form.initial.update({"is_page": False, **autosave.values, "autosave": autosave.key})
             return {"restored": autosave}
     return {"autosaves": others[:3]}
 
@@ -94,5 +94,5 @@ def _differences(stored: Post, form: PostForm) -> list[tuple[str, str]]:
             shown = dict(Post.Audience.choices).get(value, value) if name == "audience" else value
             lines.append(f"{version['new_cover' if name == 'cover' else name].label}: {shown}")
         versions.append(lines + (version["body"].value() or "").splitlines()[:_COMPARED_LINES])
-    changes = list(difflib.unified_diff(*versions, n=1, lineterm=""))[3:]
+    changes = list(difflib.unified_diff(versions[0], versions[1], n=1, lineterm=""))[3:]
     return [(" ", "…") if line[0] == "@" else (line[0], line[1:]) for line in changes]

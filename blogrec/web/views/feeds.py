@@ -38,7 +38,7 @@ class _Source:
     ids: Any
 
 
-class _PostFeed(Feed):  # type: ignore[type-arg]
+class _PostFeed(Feed):
     feed_type = _FullTextAtom
 
     def get_object(self, request: HttpRequest, **names: str) -> _Source:

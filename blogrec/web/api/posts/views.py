@@ -67,7 +67,7 @@ class PostViewSet(ViewSetMixin, PostListView):
 
     def _shelved(self) -> Any:
         """The list's ids, if it is one that pages show too and so needs no counting."""
-        asked = {name: text for name, text in self.request.query_params.items() if text}
+        asked = {name: str(text) for name, text in self.request.query_params.items() if text}
         only: dict[str, Any] = {}
         for name, model in (("category", Category), ("tag", Tag)):
             if name in asked and (label := label_called(model, asked[name])):

@@ -17,3 +17,10 @@ document.addEventListener("keydown", (event) => {
     menu.querySelector("summary").focus();
   }
 });
+
+// On a phone the account's links are one scrolling row.
+const currentLink = document.querySelector(".own-space > aside [aria-current]");
+if (currentLink) {
+  const row = currentLink.parentElement;
+  row.scrollLeft = currentLink.offsetLeft - (row.clientWidth - currentLink.clientWidth) / 2;
+}
