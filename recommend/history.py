@@ -1,17 +1,21 @@
 """What a reader has done, read at request time so that their last act already counts."""
 
 from collections.abc import Iterable, Sequence
-from datetime import datetime
+from datetime import UTC, datetime
+from typing import Any
 
 import numpy as np
 from django.db.models import QuerySet
 
+from blogrec.accounts.models import Viewer
 from blogrec.behavior.readers import Reader
 from blogrec.blog.models import Post
 from blogrec.comments.models import Comment
+from blogrec.core.compiled import compiled
 from hadoop.blocks import Block, join_blocks
 from hadoop.kernels.ranking import History
 from hadoop.kernels.visits import COMMENT, NO_TIME, WRITTEN, visits_of
+from recommend.eligible import events_of, guest_of
 
 RELEASED = (Post.Status.PUBLISHED, Post.Status.FRIENDS)
 # Older ones no longer steer the ranking; the database still keeps their posts out of it.
@@ -19,16 +23,11 @@ _EVENTS, _OWN_WORDS = 3000, 100
 
 
 def history_of(reader: Reader) -> History:
-    rows = reader.events().order_by("-time").values_list("post_id", "kind", "time")[:_EVENTS]
+    rows = _latest_events(reader.viewer, guest_of(reader))
     table = [(0, post, kind, NO_TIME if time is None else time) for post, kind, time in rows]
     blocks = [_as_block(table)]
     if user := reader.viewer.pk:
-        written = Post.objects.filter(author=user, status__in=RELEASED).order_by("-pk")
-        comments = shown_comments().filter(author=user).order_by("-pk")
-        blocks += [
-            event_rows(written.values_list("author", "pk", "published_at")[:_OWN_WORDS], WRITTEN),
-            event_rows(comments.values_list("author", "post", "created_at")[:_OWN_WORDS], COMMENT),
-        ]
+        blocks += [event_rows(_written(user), WRITTEN), event_rows(_commented(user), COMMENT)]
     events = join_blocks(blocks)
     events["user"][:] = 0
     return History(visits_of(events))
@@ -39,13 +38,30 @@ def shown_comments() -> QuerySet[Comment]:
 
 
 def event_rows(rows: Iterable[tuple[int | None, int, datetime | None]], kind: int) -> Block:
-    """Events of one kind, from rows of user, post and time."""
+    """Events of one kind, from rows of user, post and UTC time."""
     return _as_block(
         [
-            (user, post, kind, int(time.timestamp()) if time else NO_TIME)
+            (user, post, kind, int(time.replace(tzinfo=UTC).timestamp()) if time else NO_TIME)
             for user, post, time in rows
         ]
     )
+
+
+@compiled
+def _latest_events(viewer: Viewer, guest: str) -> QuerySet[Any, Any]:
+    return events_of(viewer, guest).order_by("-time").values_list("post", "kind", "time")[:_EVENTS]
+
+
+@compiled
+def _written(user: int) -> QuerySet[Post, Any]:
+    posts = Post.objects.filter(author=user, status__in=RELEASED).order_by("-pk")
+    return posts.values_list("author", "pk", "published_at")[:_OWN_WORDS]
+
+
+@compiled
+def _commented(user: int) -> QuerySet[Comment, Any]:
+    comments = shown_comments().filter(author=user).order_by("-pk")
+    return comments.values_list("author", "post", "created_at")[:_OWN_WORDS]
 
 
 def _as_block(table: Sequence[tuple[int | None, int, int, int]]) -> Block:

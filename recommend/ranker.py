@@ -3,19 +3,22 @@
 from collections.abc import Collection, Sequence
 from functools import cached_property, partial
 from itertools import chain, zip_longest
+from typing import Any
 
 import numpy as np
+from django.db.models import QuerySet
 
 from blogrec.behavior.readers import Reader
 from blogrec.blog.models import Post, PostQuerySet
 from blogrec.blog.queries import hottest_ids
+from blogrec.core.compiled import compiled
 from blogrec.follows.models import Follow
 from hadoop.kernels.algorithms import ALGORITHMS, Pick
 from hadoop.kernels.ranking import CONTENT, History, best_of
 from recommend.arranging import FOLLOWED, HOT, UNTRIED, arrange
+from recommend.eligible import eligible_authors, eligible_posts
 from recommend.history import history_of
 from recommend.item_cf import ItemCF
-from recommend.models import Dismissal
 from recommend.stored import LiveResults
 
 SAME_READERS, SAME_WORDS = "related", "same-words"
@@ -34,21 +37,20 @@ class Ranker:
 
     def for_reader(self, limit: int, leave_out: Collection[int] = ()) -> list[Pick]:
         """Best first. Posts that only fill up the list score 0."""
-        allowed = self.allowed.exclude(pk__in=leave_out) if leave_out else self.allowed
         algorithm = self.results.algorithm
         if algorithm == "item-cf":
-            return self._filled(self._item_cf.for_reader(self.reader), allowed, limit)[:limit]
+            return self._filled(self._item_cf.for_reader(self.reader), limit, leave_out)[:limit]
         picks = ALGORITHMS[algorithm](self.results.model, self.history, max(CANDIDATES, limit))
         topics, new = (
             (self._followed(), self.results.untried) if algorithm == "default" else ([], [])
         )
-        ranked = self._filled(picks, allowed, limit, also_check=[*topics, *new])
+        ranked = self._filled(picks, limit, leave_out, also_check=[*topics, *new])
         followed = [Pick(post, 0.0, FOLLOWED) for post in topics if post in self._authors]
         untried = self._closest_and_newest([post for post in new if post in self._authors])
         is_newcomer = len(self.history.posts) < _NEWCOMER_BELOW_POSTS
         lay_out = partial(arrange, followed=followed, untried=untried, is_newcomer=is_newcomer)
         laid, overran = lay_out(ranked, self._authors, limit)
-        if overran and (others := self._hot(allowed.exclude(author__in=overran), limit)):
+        if overran and (others := self._hot(limit, leave_out, overran)):
             laid, _ = lay_out(ranked + others, self._authors, limit)
         return laid
 
@@ -64,7 +66,7 @@ class Ranker:
             edges = self.results.neighbors(CONTENT, np.array([post_id]))
             by_words = zip(edges["post"].tolist(), edges["score"].tolist(), strict=True)
             picks += [Pick(*pair, SAME_WORDS) for pair in sorted(by_words, key=lambda p: -p[1])]
-        return self._filled(picks, self.allowed.exclude(pk=post_id), limit)[:limit]
+        return self._filled(picks, limit, [post_id])[:limit]
 
     def knows_nothing(self) -> bool:
         return not len(self.history.posts) and not any(self.follows.values())
@@ -76,20 +78,7 @@ class Ranker:
 
     @cached_property
     def allowed(self) -> PostQuerySet:
-        """What may be suggested: visible, and not the reader's own, touched or dismissed."""
-        viewer = self.reader.viewer
-        posts = Post.objects.listed_for(viewer)
-        posts = posts.exclude(pk__in=self.reader.events().values("post_id"))
-        if not viewer.pk:
-            return posts
-        dismissed = Dismissal.objects.filter(user=viewer.pk)
-        if not dismissed.exists():
-            return posts.exclude(author=viewer.pk)
-        return (
-            posts.exclude(author=viewer.pk)
-            .exclude(pk__in=dismissed.filter(post__isnull=False).values("post"))
-            .exclude(author__in=dismissed.filter(author__isnull=False).values("author"))
-        )
+        return eligible_posts(self.reader)
 
     @cached_property
     def history(self) -> History:
@@ -99,11 +88,7 @@ class Ranker:
     def follows(self) -> dict[str, set[int]]:
         """The ids followed, under `category`, `tags` and `author`."""
         user = self.reader.viewer.pk
-        rows = (
-            Follow.objects.filter(user=user).values_list("category", "tag", "author")
-            if user
-            else []
-        )
+        rows = _follows(user) if user else []
         return {
             field: {target for row in rows if (target := row[column])}
             for column, field in enumerate(["category", "tags", "author"])
@@ -116,20 +101,22 @@ class Ranker:
     def _filled(
         self,
         picks: Sequence[Pick],
-        allowed: PostQuerySet,
         limit: int,
+        leave_out: Collection[int],
         also_check: Sequence[int] = (),
     ) -> list[Pick]:
-        """The allowed picks, each once, and enough of the hot list to reach the limit."""
+        """The eligible picks, each once, and enough of the hot list to reach the limit."""
         first = {pick.post: pick for pick in reversed(picks)}
-        checked = allowed.filter(pk__in=[*first, *also_check]).values_list("pk", "author")
-        self._authors = dict(checked)
+        self._authors = eligible_authors(self.reader, {*first, *also_check}.difference(leave_out))
         kept = [pick for pick in picks if pick.post in self._authors and first[pick.post] is pick]
         if len(kept) < limit:
-            kept += self._hot(allowed.exclude(pk__in=[one.post for one in kept]), limit - len(kept))
+            kept += self._hot(limit - len(kept), [*leave_out, *(pick.post for pick in kept)])
         return kept
 
-    def _hot(self, posts: PostQuerySet, count: int) -> list[Pick]:
+    def _hot(
+        self, count: int, but_posts: Collection[int], but_authors: Collection[int] = ()
+    ) -> list[Pick]:
+        posts = self.allowed.exclude(pk__in=but_posts).exclude(author__in=but_authors)
         ids = hottest_ids(posts, count)
         self._authors |= dict(Post.objects.filter(pk__in=ids).values_list("pk", "author"))
         return [Pick(post, 0.0, HOT) for post in ids]
@@ -150,3 +137,8 @@ class Ranker:
         closeness = np.bincount(edges["post"], edges["score"], max(untried, default=0) + 1)
         closest = sorted(untried, key=lambda post: -closeness[post])
         return [Pick(post, 0.0, UNTRIED) for post in chain(*zip(closest, untried, strict=True))]
+
+
+@compiled
+def _follows(user: int) -> QuerySet[Follow, Any]:
+    return Follow.objects.filter(user=user).values_list("category", "tag", "author")

@@ -5,10 +5,11 @@ from typing import Any
 
 from django.core.cache import cache
 
-from blogrec.behavior.readers import GUEST_SESSION_KEY, Reader
+from blogrec.behavior.readers import Reader
 from blogrec.blog.models import Post
 from hadoop.kernels.algorithms import Pick
 from recommend.arranging import FOLLOWED
+from recommend.eligible import guest_of
 from recommend.models import SlotTally
 from recommend.ranker import Ranker
 from recommend.reasons import Suggestion, reason_for
@@ -41,7 +42,7 @@ class Suggestions(Sequence[Suggestion]):
 
 def suggestions_for(reader: Reader, *, continuing: bool = False) -> Suggestions:
     """With `continuing`, the list that the first page came from, so pages never overlap."""
-    ranker, name = Ranker(reader), _name_of(reader)
+    ranker, name = Ranker(reader), reader.viewer.pk or guest_of(reader) or _ANONYMOUS
     # A guest gets a name only with their first read, which may come between two pages.
     keys = [f"for-you:{one}" for one in ([name] if reader.viewer.pk else [name, _ANONYMOUS])]
     kept = next(filter(None, map(cache.get, keys)), None) if continuing else None
@@ -57,11 +58,6 @@ def related_posts(reader: Reader, post: Post) -> list[Suggestion]:
     similar = ranker.like_post(post.pk, GROUP_LENGTH)
     personal = ranker.for_reader(GROUP_LENGTH, [post.pk, *(pick.post for pick in similar)])
     return _shown(ranker, _placed(similar, Place.SIMILAR) + _placed(personal, Place.PERSONAL))
-
-
-def _name_of(reader: Reader) -> str:
-    guest = reader.session.get(GUEST_SESSION_KEY) if reader.session else None
-    return str(reader.viewer.pk or guest or _ANONYMOUS)
 
 
 def _placed(picks: list[Pick], place: Place) -> _Placed:

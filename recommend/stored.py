@@ -2,22 +2,24 @@
 
 from collections.abc import Iterable
 from dataclasses import fields
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from django.conf import settings
-from django.db.models import Q
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from blogrec.blog.models import Post
-from blogrec.core.bulk import fetch_rows
+from blogrec.core.compiled import compiled
 from blogrec.core.queries import live_run
 from hadoop.blocks import Block, join_blocks, take_rows
 from hadoop.kernels.als import AlsSettings, Factors
 from hadoop.kernels.ranking import CONTENT, READERS, Blend, Model
 from hadoop.kernels.trending import Trends
 from recommend import model_files
+from recommend.eligible import padded
 from recommend.models import FreshList, NeighborList
 from recommend.packing import unpack
 from recommend.parts import JOB, PARTS_OF, parts_of
@@ -50,12 +52,7 @@ class LiveResults:
     def untried(self) -> list[int]:
         """The newest posts that few have read."""
         now = timezone.now()
-        new = Post.objects.filter(
-            status=Post.Status.PUBLISHED,
-            published_at__range=(now - _UNTRIED_FOR, now),
-            reader_count__lt=_UNTRIED_BELOW_READERS,
-        )
-        return list(new.newest_first().values_list("pk", flat=True)[:_UNTRIED_CANDIDATES])
+        return [post for (post,) in _untried(now - _UNTRIED_FOR, now)]
 
     def neighbors(self, method: str, posts: np.ndarray) -> Block:
         """Both methods are read in one query, since ranking asks for one and then the other."""
@@ -65,11 +62,8 @@ class LiveResults:
 
     def _read(self, posts: np.ndarray) -> dict[str, Block]:
         places = {post: place for place, post in enumerate(posts.tolist())}
-        wanted = Q(pk__in=[])
-        for method in self.parts.keys() & {READERS, CONTENT}:
-            wanted |= Q(run_id=self.parts[method].run, method=method, post_id__in=places)
-        lists = NeighborList.objects.filter(wanted).values_list("method", "post_id", "packed")
-        rows = fetch_rows(lists) if places and CONTENT in self.parts else []
+        runs = [self.parts[method].run for method in (READERS, CONTENT) if method in self.parts]
+        rows = _lists(runs[0], runs[1], padded(places)) if places and runs else []
         edges = {
             method: _edges((places[post], packed) for kind, post, packed in rows if kind == method)
             for method in (READERS, CONTENT)
@@ -82,8 +76,7 @@ class LiveResults:
     def _fresh(self) -> dict[int, bytes]:
         if CONTENT not in self.parts:
             return {}
-        lists = FreshList.objects.filter(run_id=self.parts[CONTENT].run)
-        return dict(fetch_rows(lists.values_list("post_id", "packed")))
+        return dict(_fresh_lists(self.parts[CONTENT].run))
 
     def _with_fresh(self, stored: Block, posts: np.ndarray, places: dict[int, int]) -> Block:
         """A fresh post's own list replaces the run's edges, and is read in both directions."""
@@ -96,6 +89,31 @@ class LiveResults:
         both = take_rows(both, np.isin(both["source"], posts))
         both["source"] = np.array([places[post] for post in both["source"].tolist()], int)
         return join_blocks([stored, both])
+
+
+@compiled
+def _untried(since: datetime, now: datetime) -> QuerySet[Post, Any]:
+    new = Post.objects.filter(
+        status=Post.Status.PUBLISHED,
+        published_at__range=(since, now),
+        reader_count__lt=_UNTRIED_BELOW_READERS,
+    )
+    return new.newest_first().values_list("pk")[:_UNTRIED_CANDIDATES]
+
+
+@compiled
+def _lists(by_readers: int, by_content: int, posts: list[int]) -> QuerySet[NeighborList, Any]:
+    lists = NeighborList.objects.filter(post_id__in=posts).values_list(
+        "method", "post_id", "packed"
+    )
+    return lists.filter(run_id=by_readers, method=READERS).union(
+        lists.filter(run_id=by_content, method=CONTENT), all=True
+    )
+
+
+@compiled
+def _fresh_lists(run: int) -> QuerySet[FreshList, Any]:
+    return FreshList.objects.filter(run_id=run).values_list("post_id", "packed")
 
 
 def _edges(lists: Iterable[tuple[int, bytes]]) -> Block:

@@ -1,0 +1,59 @@
+"""What may be suggested to a reader: visible, and not their own, touched or dismissed."""
+
+from collections.abc import Collection
+from datetime import datetime
+from typing import Any
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from blogrec.accounts.models import Viewer
+from blogrec.behavior.models import Event, GuestEvent
+from blogrec.behavior.readers import GUEST_SESSION_KEY, Reader
+from blogrec.blog.models import Post, PostQuerySet
+from blogrec.core.compiled import compiled
+from recommend.models import Dismissal
+
+
+def eligible_posts(reader: Reader) -> PostQuerySet:
+    return _eligible(reader.viewer, guest_of(reader), timezone.now())
+
+
+def eligible_authors(reader: Reader, posts: Collection[int]) -> dict[int, int | None]:
+    """The author of each of these posts that is eligible."""
+    return dict(_among(reader.viewer, guest_of(reader), timezone.now(), padded(posts)))
+
+
+def guest_of(reader: Reader) -> str:
+    return reader.session.get(GUEST_SESSION_KEY, "") if reader.session else ""
+
+
+def events_of(viewer: Viewer, guest: str) -> QuerySet[Any]:
+    return (
+        Event.objects.filter(user=viewer.pk)
+        if viewer.pk
+        else GuestEvent.objects.filter(guest=guest)
+    )
+
+
+def padded(ids: Collection[int]) -> list[int]:
+    """Filled with 0 to one of a few lengths, since each length is a statement of its own."""
+    return [*ids, *[0] * (32 - len(ids) % 32)]
+
+
+def _eligible(viewer: Viewer, guest: str, now: datetime) -> PostQuerySet:
+    posts = Post.objects.visible_to(viewer, now=now).filter(is_page=False)
+    posts = posts.exclude(pk__in=events_of(viewer, guest).values("post_id"))
+    if not viewer.pk:
+        return posts
+    dismissed = Dismissal.objects.filter(user=viewer.pk)
+    return (
+        posts.exclude(author=viewer.pk)
+        .exclude(pk__in=dismissed.filter(post__isnull=False).values("post"))
+        .exclude(author__in=dismissed.filter(author__isnull=False).values("author"))
+    )
+
+
+@compiled
+def _among(viewer: Viewer, guest: str, now: datetime, posts: list[int]) -> QuerySet[Post, Any]:
+    return _eligible(viewer, guest, now).filter(pk__in=posts).values_list("pk", "author")
