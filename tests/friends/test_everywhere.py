@@ -56,13 +56,14 @@ def lacking(client, paths, word):
 
 def test_friends_only_posts_reach_only_friends(pair):
     ann, zed = pair
-    client = signed_in(ann)
-    assert lacking(client, POST_PAGES, "Secret ") == []
+    client, paths = signed_in(ann), [*POST_PAGES, "/posts/plain/read-next/"]
+    # A post's own page suggests only public posts, until the reader's own arrive.
+    assert lacking(client, paths, "Secret ") == ["/posts/plain/"]
     assert {client.get(path).status_code for path in SHARED_PAGES} == {200}
     assert showing(client, SHARED_PAGES, "ecret") == []
-    assert showing(Client(), POST_PAGES, "Secret ") == []
+    assert showing(Client(), paths, "Secret ") == []
     actions.unfriend(zed, ann)
-    assert showing(client, POST_PAGES, "Secret ") == []
+    assert showing(client, paths, "Secret ") == []
 
 
 @pytest.mark.parametrize("by_viewer", [True, False])

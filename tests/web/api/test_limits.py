@@ -48,5 +48,7 @@ def test_no_list_makes_more_queries_for_more_rows(api):
         *["posts/", "categories/", "tags/", "me/posts/", "me/favorites/", "recommendations/"],
         *[f"posts/{seed.pk}/related/", "jobs/recommend/runs/"],
     ]:
+        # The first of each fills what the site keeps in memory.
         queries(path, 1)
+        queries(path, 4)
         assert queries(path, 4) == queries(path, 1), path
