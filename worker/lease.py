@@ -6,6 +6,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from itertools import takewhile
 from typing import Any
 
 import psutil
@@ -19,6 +20,9 @@ from blogrec.core.queries import job_states
 
 LEASE = timedelta(seconds=60)
 RENEW_SECONDS = 10
+# The pause before a retry, by how many runs in a row died before this one did.
+RETRY_SECONDS = (0, 0, 0, 30, 60, 120, 300, 600)
+_DIED = "The process was killed, or lost the database"
 
 logger = logging.getLogger(__name__)
 
@@ -36,9 +40,7 @@ def acquire(job: str) -> Run | None:
             if not is_abandoned(state):
                 return None
             holder.state, holder.finished_at = Run.State.FAILED, timezone.now()
-            holder.error = (
-                f"The process was killed, or lost the database, in the {holder.step} step."
-            )
+            holder.error = f"{_DIED}, in the {holder.step} step."
             holder.save()
         run = Run.objects.create(job=job, runner=settings.JOB_RUNNER, process=_this_process())
         states.filter(name=job).update(
@@ -62,6 +64,17 @@ def is_abandoned(state: JobState) -> bool:
     if not (state.lease_holder and state.lease_until):
         return False
     return state.lease_until < timezone.now() or _has_died(state.lease_holder.process)
+
+
+def is_retry_due(state: JobState) -> bool:
+    """For an abandoned run. One that kills its worker, say for memory, may well do so again."""
+    if not (state.lease_until and is_abandoned(state)):
+        return False
+    earlier = Run.objects.filter(job=state.name).exclude(state=Run.State.RUNNING)
+    errors = earlier.values_list("error", flat=True)[: len(RETRY_SECONDS) - 1]
+    deaths = len(list(takewhile(lambda error: error.startswith(_DIED), errors)))
+    pause, last_alive = timedelta(seconds=RETRY_SECONDS[deaths]), state.lease_until - LEASE
+    return not pause or timezone.now() >= last_alive + pause
 
 
 def is_held(run: Run) -> bool:

@@ -56,4 +56,4 @@ def request_first_runs(**_: Any) -> None:
 
 
 def _wants_run(state: JobState) -> bool:
-    return lease.is_abandoned(state) or (state.requested and not state.lease_holder_id)
+    return lease.is_retry_due(state) or (state.requested and not state.lease_holder_id)

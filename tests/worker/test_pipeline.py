@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import psutil
 import pytest
+import time_machine
 from django.core.management.base import CommandError
 from django.db import OperationalError, connection
 from django.utils import timezone
@@ -173,6 +174,26 @@ def test_a_stalled_run_cannot_switch_after_another_took_over(roll_up, viewed_pos
     stalled = run_job(roll_up)
     assert "Another run took over" in stalled.error
     assert served() == {viewed_post.pk: 3}
+
+
+def test_runs_that_keep_dying_are_retried_ever_later(files_job, monkeypatch):
+    monkeypatch.setattr(lease, "_has_died", lambda process: True)
+    monkeypatch.setattr(tasks.pipeline, "run_job", lambda job: lease.acquire(job.name))
+
+    def seconds_until_retry():
+        runs, seconds = Run.objects.count(), 0
+        while tasks.run_job("files", only_if_wanted=True) or Run.objects.count() == runs:
+            seconds += 30
+            assert seconds <= 600
+            clock.shift(30)
+        return seconds
+
+    with time_machine.travel(timezone.now(), tick=False) as clock:
+        lease.acquire("files")
+        assert [seconds_until_retry() for _ in range(9)] == [0, 0, 0, 30, 60, 120, 300, 600, 600]
+        assert run_job(files_job).state == "succeeded"
+        lease.acquire("files")
+        assert seconds_until_retry() == 0
 
 
 def test_a_switch_whose_reply_was_lost_keeps_its_files(roll_up, viewed_post, monkeypatch):
