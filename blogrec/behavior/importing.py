@@ -10,7 +10,7 @@ from blogrec.accounts.importing import ids_of_users
 from blogrec.behavior.actions import lock_posts
 from blogrec.behavior.models import COUNTER_OF, Event, Kind
 from blogrec.blog.heat import HEAT
-from blogrec.blog.importing import create_empty_posts
+from blogrec.blog.importing import create_empty_posts, reload_lists_on_commit
 from blogrec.blog.models import Post
 from blogrec.core.bulk import batches, fetch_rows, insert_rows, values_by_key
 from blogrec.core.progress import progress
@@ -45,6 +45,8 @@ def store_events(events: pl.DataFrame, *, create_posts: bool = False) -> Counter
                 insert_rows(Event, _COLUMNS, part.rows())
                 bar.update(len(part))
         _add_to_counters(new)
+        if len(new):
+            reload_lists_on_commit()
     return Counter(events=len(new), users=len(new_users), posts=new_post_count)
 
 

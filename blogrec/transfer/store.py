@@ -13,6 +13,7 @@ from django.utils import timezone
 from blogrec.accounts.importing import ids_of_users
 from blogrec.accounts.models import User
 from blogrec.blog.heat import HEAT
+from blogrec.blog.importing import reload_lists_on_commit
 from blogrec.blog.models import Category, Label, Post, Tag
 from blogrec.core.bulk import insert_instances, insert_rows, values_by_key
 from blogrec.core.progress import progress
@@ -50,6 +51,8 @@ def store_posts(
             writer = _Writer(report, images)
             for _ in progress(range(spooled), "Storing", unit="batch"):
                 writer.write(pickle.load(spool))
+            if spooled:
+                reload_lists_on_commit()
             report.totals[Total.IMAGES] = images.count_new() if images else 0
             if report.dry_run:
                 transaction.set_rollback(True)
