@@ -5,11 +5,13 @@ from django.db import IntegrityError, transaction
 from django.db.models import Value
 from django.db.models.functions import Lower
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from rest_framework.authtoken.models import Token
 
 from blogrec.accounts.models import User
 
 PROFILE_FIELDS = ["nickname", "bio", "website", "email", "phone"]
+CURRENT_PASSWORD_HELP = gettext_lazy("Needed only to change your email.")
 
 
 def register(username: str, password: str, *, nickname: str = "", email: str = "") -> User:
@@ -32,12 +34,19 @@ def register(username: str, password: str, *, nickname: str = "", email: str = "
     return user
 
 
-def update_profile(user: User, **changes: str) -> None:
-    """Change any of PROFILE_FIELDS."""
+def update_profile(user: User, *, current_password: str = "", **changes: str) -> None:
+    """Change any of PROFILE_FIELDS. The email takes the password, as reset links go there."""
+    old_email = user.email
     fields = [name for name in PROFILE_FIELDS if name in changes]
     for name in fields:
         setattr(user, name, changes[name])
     user.clean_fields(exclude=["password"])
+    if user.email != old_email and user.has_usable_password():
+        if not current_password:
+            raise ValidationError(
+                {"current_password": _("Enter your current password to change your email.")}
+            )
+        _check_password(user, current_password, field="current_password")
     user.save(update_fields=fields)
 
 
@@ -48,8 +57,7 @@ def set_avatar(user: User, url: str) -> None:
 
 
 def change_password(user: User, old_password: str, new_password: str) -> None:
-    if not user.check_password(old_password):
-        raise ValidationError({"old_password": _("That is not your current password.")})
+    _check_password(user, old_password, field="old_password")
     replace_password(user, new_password)
 
 
@@ -63,8 +71,7 @@ def replace_password(user: User, new_password: str) -> None:
 
 def delete_own_account(user: User, password: str) -> None:
     """Everything the user wrote and did goes with the account."""
-    if not user.check_password(password):
-        raise ValidationError({"password": _("That is not your current password.")})
+    _check_password(user, password, field="password")
     others = User.objects.filter(is_superuser=True, is_active=True).exclude(pk=user.pk)
     if user.is_superuser and not others.exists():
         raise ValidationError(_("You are the only administrator. Appoint another one first."))
@@ -77,6 +84,11 @@ def issue_token(user: User) -> str:
 
 def revoke_token(user: User) -> None:
     Token.objects.filter(user=user).delete()
+
+
+def _check_password(user: User, password: str, field: str) -> None:
+    if not user.check_password(password):
+        raise ValidationError({field: _("That is not your current password.")})
 
 
 def _set_password(user: User, password: str, field: str) -> None:

@@ -14,7 +14,8 @@ def test_profile():
     user = make_user()
     client = signed_in(user)
     details = {"nickname": "小满🌾", "email": "me@blog.example", "phone": "+86 139 0000 1111"}
-    client.post("/me/profile/", details | {"bio": "a\r\n" * 250, "website": "blog.example"})
+    more = {"bio": "a\r\n" * 250, "website": "blog.example", "current_password": PASSWORD}
+    client.post("/me/profile/", details | more)
     user.refresh_from_db()
     assert {name: getattr(user, name) for name in details} == details
     assert (len(user.bio), user.website) == (499, "https://blog.example")

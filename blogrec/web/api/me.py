@@ -3,6 +3,7 @@ from typing import Any
 from django.contrib.auth import update_session_auth_hash
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, status
+from rest_framework.exceptions import Throttled
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -11,6 +12,7 @@ from blogrec.accounts import actions
 from blogrec.accounts.models import User
 from blogrec.behavior.queries import favorites_of
 from blogrec.blog.models import Post, PostQuerySet
+from blogrec.core.rates import seconds_to_wait
 from blogrec.web.api.base import ApiView
 from blogrec.web.api.fields import STRICT_FIELD_MAPPING, PasswordField
 from blogrec.web.api.posts.filters import OwnPostFilter
@@ -21,8 +23,11 @@ from blogrec.web.api.users import AuthorSerializer
 class AccountSerializer(AuthorSerializer):
     serializer_field_mapping = STRICT_FIELD_MAPPING
 
+    current_password = PasswordField()
+
     class Meta(AuthorSerializer.Meta):
         fields = [*AuthorSerializer.Meta.fields, *actions.PROFILE_FIELDS, "date_joined", "is_staff"]
+        fields += ["current_password"]
         read_only_fields = ["username", "date_joined", "is_staff"]
 
 
@@ -40,8 +45,12 @@ class AccountView(ApiView):
         return Response(self.get_serializer(self.account).data)
 
     def patch(self, request: Request) -> Response:
-        """Change some fields of your profile."""
-        actions.update_profile(self.account, **self.valid_input(partial=True))
+        """Change some fields of your profile. Changing `email` takes `current_password`."""
+        changes = self.valid_input(partial=True)
+        # It tests a password, so it could be used to guess one.
+        if "current_password" in changes and (wait := seconds_to_wait(request, "sign-in")):
+            raise Throttled(wait)
+        actions.update_profile(self.account, **changes)
         return self.get(request)
 
 

@@ -88,6 +88,12 @@ class ProfileForm(ActionForm[User]):
     )
     website = _profile_field("website", label=_("Website"), assume_scheme="https")
     email = _profile_field("email", label=_("Email"), help_text=_FOR_RESETS)
+    current_password = password_field(
+        _("Current password"),
+        "current-password",
+        required=False,
+        help_text=actions.CURRENT_PASSWORD_HELP,
+    )
     phone = _profile_field("phone", label=_("Phone"), help_text=_PRIVATE, widget=forms.TelInput)
     avatar = forms.FileField(
         label=_("Avatar"), required=False, widget=forms.FileInput({"accept": "image/*"})
@@ -97,7 +103,8 @@ class ProfileForm(ActionForm[User]):
         # A copy, so that the page around a refused form still shows what is stored.
         user = copy(self.user)
         avatar = self._store_avatar()
-        actions.update_profile(user, **self.cleaned_data)
+        sent = {name: value for name, value in self.cleaned_data.items() if name in self.data}
+        actions.update_profile(user, **sent)
         if avatar or "remove_avatar" in self.data:
             actions.set_avatar(user, avatar)
         return user

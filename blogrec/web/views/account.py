@@ -3,7 +3,7 @@
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
@@ -14,9 +14,15 @@ from blogrec.web.forms.accounts import PasswordForm, ProfileForm
 from blogrec.web.views.guards import account_button, rate_limited, signed_in_user
 
 
+@sensitive_post_parameters("current_password")
 @login_required
-@rate_limited("write")
-def profile(request: HttpRequest) -> HttpResponse:
+def profile(request: HttpRequest) -> HttpResponseBase:
+    # Sent with a password, this form also tells whether it is right.
+    scope = "sign-in" if request.POST.get("current_password") else "write"
+    return rate_limited(scope)(_profile)(request)
+
+
+def _profile(request: HttpRequest) -> HttpResponse:
     user = signed_in_user(request)
     stored = {name: getattr(user, name) for name in actions.PROFILE_FIELDS}
     form = ProfileForm.of(request, initial=stored, files=request.FILES or None)

@@ -12,7 +12,8 @@ def test_guests_have_no_space(guest, path):
 
 def test_contact_details_stay_private(member, guest):
     changes = {"nickname": "M", "bio": "Hi", "email": "m@example.org", "phone": "+86 139 0000"}
-    member.patch("me/", changes | {"username": "root", "is_staff": True})
+    ignored = {"username": "root", "is_staff": True}
+    member.patch("me/", changes | ignored | {"current_password": PASSWORD})
     unchanged = {"username": "member", "is_staff": False}
     assert member.get("me/").json().items() >= (changes | unchanged).items()
     profile = guest.get("users/member/").json()
