@@ -1,10 +1,7 @@
 """Storing a log's new hits as shards: all of them, or none if the import is cut off."""
 
-import fcntl
-import shutil
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,6 +9,7 @@ import numpy as np
 import polars as pl
 from django.db import transaction
 
+from analytics.logs.files import HOPELESS, PROBLEMS_SHOWN, Problem, sole_import
 from analytics.logs.parsing import EXPECTED, LogParser
 from analytics.logs.reading import read_chunks
 from analytics.logs.repeats import RepeatFinder
@@ -19,21 +17,17 @@ from analytics.models import JOB, LogImport, Shard, logs_folder
 from blogrec.core.actions import request_run
 from blogrec.core.files import BadInput
 
-PROBLEMS_SHOWN = 5
-# A file that starts with this many bad lines is not read to its end.
-_HOPELESS = 100_000
-
 
 @dataclass
 class Outcome:
     log: LogImport
-    # Line number and cause, for the first few bad lines.
-    problems: list[tuple[int, str]] = field(default_factory=list)
+    # The first few bad lines.
+    problems: list[Problem] = field(default_factory=list)
 
 
 def import_log(path: Path) -> Outcome:
     outcome = Outcome(LogImport(name=path.name.encode(errors="replace").decode()[:255]))
-    with _sole_import() as scratch:
+    with sole_import(logs_folder()) as scratch:
         try:
             shards = list(_write_shards(path, outcome, scratch))
         except BadInput as error:
@@ -45,21 +39,6 @@ def import_log(path: Path) -> Outcome:
     return outcome
 
 
-@contextmanager
-def _sole_import() -> Iterator[Path]:
-    """Imports take turns, since each must see what the last one added. Gives a scratch folder."""
-    scratch = logs_folder() / "incoming"
-    logs_folder().mkdir(parents=True, exist_ok=True)
-    with (logs_folder() / "import.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        shutil.rmtree(scratch, ignore_errors=True)
-        scratch.mkdir()
-        try:
-            yield scratch
-        finally:
-            shutil.rmtree(scratch, ignore_errors=True)
-
-
 def _write_shards(path: Path, outcome: Outcome, scratch: Path) -> Iterator[Shard]:
     log, parser, finder = outcome.log, LogParser(), RepeatFinder(scratch)
     for chunk in read_chunks(path):
@@ -67,7 +46,7 @@ def _write_shards(path: Path, outcome: Outcome, scratch: Path) -> Iterator[Shard
         log.bad += len(bad)
         outcome.problems += bad.head(PROBLEMS_SHOWN - len(outcome.problems)).rows()
         if hits.is_empty():
-            if log.opening is None and log.bad >= _HOPELESS:
+            if log.opening is None and log.bad >= HOPELESS:
                 break
             continue
         fingerprints = hits["fingerprint"].to_numpy()

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import polars as pl
 
 from analytics.addresses import as_hex, stored_address
-from analytics.logs.reading import LONGEST_LINE
+from analytics.logs.files import LONGEST_LINE
 from hadoop.kernels.hits import HITS, per_distinct
 from hadoop.traffic_terms import FIRST_YEAR, LAST_YEAR, key_of, milliseconds
 

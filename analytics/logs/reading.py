@@ -1,22 +1,17 @@
 """A log file, plain or gzipped, as chunks of lines."""
 
-import gzip
 import io
-import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import polars as pl
 
-from blogrec.core.files import BadInput
-from blogrec.core.progress import progress
+from analytics.logs.files import LONGEST_LINE, opened_log
 
 CHUNK_LENGTH = 32_000_000
 # Empty lines take no room in a file, but a row each in memory.
 _CHUNK_LINES = 400_000
-LONGEST_LINE = 65_536
-_GZIP_MARK = b"\x1f\x8b"
 
 
 @dataclass(frozen=True)
@@ -27,24 +22,15 @@ class Chunk:
 
 
 def read_chunks(path: Path) -> Iterator[Chunk]:
-    with (
-        path.open("rb") as raw,
-        progress(None, "Reading", total=path.stat().st_size, unit="B", unit_scale=True) as bar,
-    ):
-        source = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(_GZIP_MARK) else raw
+    with opened_log(path) as (source, show_progress):
         file = io.TextIOWrapper(source, encoding="utf-8-sig", errors="replace")
-        number = 1
-        try:
-            text = _whole_lines(file)
-            while text:
-                following = _whole_lines(file)
-                lines = _numbered(text, number)
-                yield Chunk(lines, is_last=not following)
-                number, text = number + len(lines), following
-                if raw.seekable():
-                    bar.update(raw.tell() - bar.n)
-        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-            raise BadInput(f"the gzip file is damaged or cut short ({error}).") from error
+        number, text = 1, _whole_lines(file)
+        while text:
+            following = _whole_lines(file)
+            lines = _numbered(text, number)
+            yield Chunk(lines, is_last=not following)
+            number, text = number + len(lines), following
+            show_progress()
 
 
 def _whole_lines(file: io.TextIOWrapper) -> str:

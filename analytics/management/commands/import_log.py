@@ -3,6 +3,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from analytics.logs.files import problem_notes
 from analytics.logs.importing import import_log
 from blogrec.core.commands import Command as BaseCommand
 
@@ -21,7 +22,5 @@ class Command(BaseCommand):
                 f"{file}: added {log.added:,} hits; "
                 f"skipped {log.repeated:,} lines seen before and {log.bad:,} bad lines."
             )
-            for line, cause in outcome.problems:
-                self.note(f"  line {line}: {cause}")
-            if untold := log.bad - len(outcome.problems):
-                self.note(f"  and {untold:,} more")
+            for note in problem_notes(outcome.problems, log.bad):
+                self.note(note)
