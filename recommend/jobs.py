@@ -2,7 +2,7 @@ from collections.abc import Collection
 
 from django.conf import settings
 
-from blogrec.core.bulk import delete_in_batches
+from blogrec.core.bulk import delete_in_batches, delete_other_runs
 from blogrec.core.models import Run
 from blogrec.core.queries import live_run
 from blogrec.core.registry import Job, Plan, Workspace, register
@@ -43,6 +43,6 @@ class Recommend(Job):
         for run_id, method in set(NeighborList.objects.values_list("run_id", "method").distinct()):
             if (run_id, method) not in wanted:
                 delete_in_batches(NeighborList.objects.filter(run_id=run_id, method=method))
-        for run_id in set(UserList.objects.values_list("run_id", flat=True).distinct()):
-            if (run_id, "item-cf") not in wanted:
-                delete_in_batches(UserList.objects.filter(run_id=run_id))
+        delete_other_runs(
+            UserList.objects.all(), [run for run, name in wanted if name == "item-cf"]
+        )

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from django.utils.safestring import SafeString
 
 from hadoop.text.folding import fold, folded_starts
-from hadoop.text.tokens import WORD, is_cjk, is_word_character, parts, stem
+from hadoop.text.tokens import WORD, is_cjk, parts, splits_a_word, stem
 from search.parsing import Query
 
 SNIPPET_LENGTH = 300
@@ -47,10 +47,10 @@ class Highlighter:
         start = max(min(first - room // 6, len(text) - room), 0)
         if start and (sentence := _SENTENCE_END.search(text, start, first)):
             start = sentence.end()
-        while 0 < start < first and _is_inside_a_word(text, start):
+        while 0 < start < first and splits_a_word(text, start):
             start += 1
         end = full_end = min(start + room, len(text))
-        while end > max(last, full_end - 20) and _is_inside_a_word(text, end):
+        while end > max(last, full_end - 20) and splits_a_word(text, end):
             end -= 1
         before, after = "…" * (start > 0), "…" * (end < len(text))
         return SafeString(before + _marked(text, matches, start, end).strip() + after)
@@ -72,7 +72,7 @@ class Highlighter:
             start, end = folded.find(stretch), 0
             while start >= 0:
                 end = start + len(stretch)
-                if not (_is_inside_a_word(folded, start) or _is_inside_a_word(folded, end)):
+                if not (splits_a_word(folded, start) or splits_a_word(folded, end)):
                     yield start, end, stretch
                 start = folded.find(stretch, start + 1)
 
@@ -91,10 +91,6 @@ class Highlighter:
                 start = word.find(form)
                 return (start, start + len(form), term) if start >= 0 else (0, len(word), term)
         return None
-
-
-def _is_inside_a_word(text: str, place: int) -> bool:
-    return bool(place and is_word_character(text, place - 1) and is_word_character(text, place))
 
 
 def _best_stretch(matches: list[_Match], room: int) -> tuple[int, int]:

@@ -82,6 +82,12 @@ def delete_in_batches(rows: models.QuerySet[Any]) -> None:
             rows.filter(pk__gte=start, pk__lt=start + _ROWS_PER_TRANSACTION).delete()
 
 
+def delete_other_runs(rows: models.QuerySet[Any], keep: Collection[int]) -> None:
+    """For a job's `discard`: delete the rows whose `run_id` is not in `keep`."""
+    for run_id in set(rows.values_list("run_id", flat=True).distinct()).difference(keep):
+        delete_in_batches(rows.filter(run_id=run_id))
+
+
 def fetch_rows(rows: models.QuerySet[Any, Any]) -> Sequence[tuple[Any, ...]]:
     """A `values_list` query's rows as the driver returns them, without Django's conversions."""
     with connection.cursor() as cursor:

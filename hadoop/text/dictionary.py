@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from hadoop.text.folding import fold
-from hadoop.text.tokens import is_word_character
+from hadoop.text.tokens import splits_a_word
 
 
 class Dictionary:
@@ -30,10 +30,6 @@ class Dictionary:
                 for last in reversed(lasts):
                     word, start = stretch[0][first : last + 1], stretch.start() + first
                     if word in self.words and not (
-                        _splits_a_word(folded, start) or _splits_a_word(folded, start + len(word))
+                        splits_a_word(folded, start) or splits_a_word(folded, start + len(word))
                     ):
                         yield start, word
-
-
-def _splits_a_word(text: str, place: int) -> bool:
-    return bool(place and is_word_character(text, place - 1) and is_word_character(text, place))

@@ -74,3 +74,7 @@ def words(text: str) -> list[str]:
         else:
             found.append(stem(word))
     return found
+
+
+def splits_a_word(text: str, place: int) -> bool:
+    return bool(place and is_word_character(text, place - 1) and is_word_character(text, place))

@@ -2,7 +2,7 @@ from collections.abc import Collection
 
 from django.conf import settings
 
-from blogrec.core.bulk import delete_in_batches, insert_in_short_transactions
+from blogrec.core.bulk import delete_other_runs, insert_in_short_transactions
 from blogrec.core.models import Run
 from blogrec.core.progress import progress
 from blogrec.core.registry import Job, Plan, Workspace, register
@@ -29,6 +29,4 @@ class Friends(Job):
         )
 
     def discard(self, keep: Collection[int]) -> None:
-        stored = set(PeopleList.objects.values_list("run_id", flat=True).distinct())
-        for run_id in stored - set(keep):
-            delete_in_batches(PeopleList.objects.filter(run_id=run_id))
+        delete_other_runs(PeopleList.objects.all(), keep)
