@@ -100,7 +100,10 @@ class PostAdmin(CascadingAdmin):
     def _set_status(self, request: HttpRequest, posts: QuerySet[Post], status: str) -> None:
         post_ids = list(posts.exclude(status=status).values_list("pk", flat=True))
         for post_id in post_ids:
-            post = actions.update_post(Post.objects.get(pk=post_id), status=status, reviewed=True)
+            post = Post.objects.get(pk=post_id)
+            # Publishing never widens the audience that the author chose.
+            chosen = post.audience if status == Post.Status.PUBLISHED else status
+            actions.update_post(post, status=chosen, reviewed=True)
             self.log_change(request, post, [{"changed": {"fields": ["status"]}}])
         self.message_user(request, _("Posts changed: %d.") % len(post_ids))
 

@@ -83,6 +83,15 @@ def test_the_admin_site_notices_a_newer_revision():
     assert "changed elsewhere" in boss.post(f"/admin/blog/post/{post.pk}/change/", fields).text
 
 
+def test_publishing_in_the_admin_site_keeps_each_audience():
+    posts = [make_post(status=status) for status in ("draft", "friends", "private")]
+    boss = signed_in(make_user(is_staff=True, is_superuser=True))
+    chosen = {"action": "publish", "_selected_action": [post.pk for post in posts]}
+    boss.post("/admin/blog/post/", chosen)
+    statuses = Post.objects.order_by("pk").values_list("status", flat=True)
+    assert list(statuses) == ["published", "friends", "private"]
+
+
 PASTE = """(area, encoded) => {
     const clipboardData = new DataTransfer();
     const bytes = Uint8Array.from(atob(encoded), (char) => char.charCodeAt(0));
