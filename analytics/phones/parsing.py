@@ -57,7 +57,7 @@ def parse(chunk: bytes, layout: Layout) -> Parsed:
     (models, model_names), (systems, os_names) = _names(table["model"]), _names(table["os"])
     model_keys, os_keys = _keys(model_names).take(models), _keys(os_names).take(systems)
     is_cut = np.zeros(len(table), bool)
-    if len(table) and not chunk.endswith((b"\n", b"\r")):
+    if len(table) and not chunk.endswith(b"\n"):
         is_cut[-1] = _is_cut_short(systems, os_names)
     faults = {
         "it has more than five fields.": table["extra"].is_not_null().to_numpy(),

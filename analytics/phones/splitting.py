@@ -4,15 +4,19 @@ import codecs
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
 from analytics.logs.files import LONGEST_LINE, opened_log
 from blogrec.core.files import BadInput
 
 FIELDS = ("id", "date", "phone", "model", "os")
-CHUNK_BYTES = 8_000_000
+CHUNK_BYTES = 12_000_000
+# An empty line takes a byte in the file, but a whole row in memory.
+_CHUNK_LINES = 400_000
 _SEPARATORS = ",\t;|"
 _OPENING_LINES = 100
 # Few distinct values, each of which is then read once.
@@ -29,8 +33,18 @@ def read_chunks(path: Path) -> Iterator[bytes]:
                 while rest and not rest.endswith(b"\n"):
                     rest = file.readline(2**20)
                 chunk += b"\n"
-            yield chunk
+            yield from _of_few_lines(chunk)
             show_progress()
+
+
+def _of_few_lines(chunk: bytes) -> list[bytes]:
+    if b"\r" in chunk:
+        chunk = chunk.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    is_end = np.frombuffer(chunk, np.uint8) == ord("\n")
+    if np.count_nonzero(is_end) <= _CHUNK_LINES:
+        return [chunk]
+    cuts = [0, *(np.flatnonzero(is_end)[_CHUNK_LINES::_CHUNK_LINES] + 1), len(chunk)]
+    return [chunk[start:end] for start, end in pairwise(cuts) if start < end]
 
 
 @dataclass(frozen=True)
@@ -53,8 +67,6 @@ class Layout:
 
     def split(self, chunk: bytes) -> pl.DataFrame:
         """Empty fields are null, and `extra` is null unless a line has more than five."""
-        if b"\r" in chunk:
-            chunk = chunk.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         names = [*self.fields, "extra"]
         schema = pl.Schema({n: pl.Categorical() if n in _REPETITIVE else pl.String for n in names})
         if b'"' in chunk or not chunk.isascii():

@@ -38,6 +38,7 @@ LOG = "".join(MARKET)
 @pytest.fixture
 def small_pieces(monkeypatch):
     monkeypatch.setattr(splitting, "CHUNK_BYTES", 300)
+    monkeypatch.setattr(splitting, "_CHUNK_LINES", 2)
     monkeypatch.setattr(importing, "SHARD_RECORDS", 7)
     monkeypatch.setattr(repeats, "KEYS_AT_ONCE", 10)
 
