@@ -112,9 +112,10 @@ def _fixed_width(texts: pl.Series, kind: type[pl.DataType], items: int) -> np.nd
 
 def _ids(ids: pl.Series) -> tuple[np.ndarray, np.ndarray]:
     """Each id as nine words, and whether it is usable."""
-    is_usable = np.ones(len(ids), bool)
+    is_usable = ids.is_not_null().to_numpy(writable=True)
+    ids = ids.fill_null("?" * _ID_LENGTH)
     if len(odd := ids.str.len_bytes().ne_missing(_ID_LENGTH).arg_true()):
-        texts = ids[odd].fill_null("").str.strip_chars()
+        texts = ids[odd].str.strip_chars()
         is_usable[odd.to_numpy()] = texts.str.len_chars().is_between(1, _LONGEST_ID).to_numpy()
         ids = ids.clone().scatter(odd, [_stand_in(text) for text in texts])
     # The bit that tells a letter's case.
@@ -129,6 +130,7 @@ def _stand_in(text: str) -> str:
 
 def _numbers(phones: pl.Series) -> tuple[dict[str, np.ndarray], np.ndarray]:
     """What is kept of each number, and whether it is one."""
+    phones = phones.fill_null("?" * _NUMBER_LENGTH)
     if not phones.str.len_bytes().eq_missing(_NUMBER_LENGTH).all():
         phones = _respelled(phones)
     digits = _fixed_width(phones, pl.UInt8, _NUMBER_LENGTH).T.copy() - np.uint8(ord("0"))
