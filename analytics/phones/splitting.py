@@ -71,7 +71,7 @@ class Layout:
         schema = pl.Schema({n: pl.Categorical() if n in _REPETITIVE else pl.String for n in names})
         if b'"' in chunk or not chunk.isascii():
             fields = _lines(chunk).str.extract_groups(self._pattern).struct.unnest()
-            return fields.select(_unquoted(name) for name in names).cast(dict(schema))
+            return fields.select(_unquoted(name) for name in names).cast(schema)
         # A header, so that polars doesn't take the number of fields from a bad line.
         return pl.read_csv(
             self.separator.join(names).encode() + b"\n" + chunk,

@@ -20,7 +20,7 @@ class CsvRenderer(renderers.BaseRenderer):
 
 
 class MetricsView(ApiView):
-    permission_classes = [permissions.IsAdminUser]
+    permission_classes: list[type[permissions.BasePermission]] = [permissions.IsAdminUser]
     renderer_classes = [renderers.JSONRenderer, CsvRenderer]
 
     @property
