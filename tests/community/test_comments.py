@@ -163,6 +163,7 @@ def test_through_the_api(post, ann, bob, api, guest):
     elsewhere = api(bob).post(f"posts/{other.pk}/comments/", {"body": "x", "parent": first["id"]})
     assert elsewhere.status_code == 400
     assert api(ann).patch(f"comments/{reply['id']}/", {"body": "x"}).status_code == 403
+    assert not api(bob).patch(f"comments/{reply['id']}/", {}).json()["edited_at"]
     assert api(bob).patch(f"comments/{reply['id']}/", {"body": "2"}).json()["edited_at"]
     assert api(ann).delete(f"comments/{first['id']}/").status_code == 204
     blank, kept = guest.get(path).json()["results"]

@@ -94,7 +94,9 @@ class ImageViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, ViewSetMixin
     def get_serializer_class(self) -> Any:
         return ImageInputSerializer if self.action == "create" else ImageSerializer
 
-    @extend_schema(responses={201: ImageSerializer})
+    @extend_schema(
+        request={"multipart/form-data": ImageInputSerializer}, responses={201: ImageSerializer}
+    )
     def create(self, request: Request) -> Response:
         """Store an image. Its `url` goes in Markdown, or in a post's `cover`."""
         return Response(ImageSerializer(self.valid_input()["file"]).data, status.HTTP_201_CREATED)

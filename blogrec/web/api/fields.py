@@ -1,9 +1,12 @@
 from typing import Any
 
 from django.db import models
+from django.http import QueryDict
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
+
+from blogrec.web.forms.accounts import PASSWORD_LENGTH
 
 
 @extend_schema_field(OpenApiTypes.URI)
@@ -26,6 +29,15 @@ class TextField(serializers.CharField):
         return super().to_internal_value(data)
 
 
+class FlagField(serializers.BooleanField):
+    """Only a form, which has nothing but text, may spell true and false in words."""
+
+    def to_internal_value(self, data: Any) -> bool:
+        if not isinstance(data, bool) and not isinstance(self.root.initial_data, QueryDict):
+            self.fail("invalid")
+        return super().to_internal_value(data)
+
+
 # For model serializers that take input.
 STRICT_FIELD_MAPPING = {
     **serializers.ModelSerializer.serializer_field_mapping,
@@ -36,4 +48,4 @@ STRICT_FIELD_MAPPING = {
 
 class PasswordField(TextField):
     def __init__(self) -> None:
-        super().__init__(write_only=True, trim_whitespace=False, max_length=4096)
+        super().__init__(write_only=True, trim_whitespace=False, max_length=PASSWORD_LENGTH)

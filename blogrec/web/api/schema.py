@@ -27,6 +27,7 @@ _MEANINGS = {
     "415": "The body is not JSON or a form, in UTF-8.",
     "429": "Too many requests.",
 }
+_URL_TOO_LONG = {"description": "The URL is too long. The web server answers, in HTML."}
 _RETRY_AFTER = {"Retry-After": {"description": "Seconds to wait.", "schema": {"type": "integer"}}}
 _GUEST_KEY = {
     "name": GUEST_HEADER,
@@ -49,6 +50,11 @@ class AutoSchema(openapi.AutoSchema):
         if operation:
             errors = {code: self._error_response(code) for code in self._error_codes(operation)}
             operation["responses"] |= errors
+            for parameter in operation.get("parameters", []):
+                operation["responses"]["414"] = _URL_TOO_LONG
+                if parameter["in"] == "query" and not parameter.get("required"):
+                    # It counts as left out, as forms send their empty fields.
+                    parameter["allowEmptyValue"] = True
             if self.path.endswith("/like/"):
                 operation["parameters"].append(_GUEST_KEY)
         return operation
@@ -60,7 +66,7 @@ class AutoSchema(openapi.AutoSchema):
         applies = {
             "401": not self._ignores_credentials(),
             "403": self.method not in SAFE_METHODS or {} not in operation.get("security", []),
-            "404": "parameters" in operation,
+            "404": "parameters" in operation or "404" in operation["responses"],
             "409": self.path.endswith("/v1/posts/{id}/") and "requestBody" in operation,
             "413": "requestBody" in operation,
             "415": "requestBody" in operation,

@@ -38,7 +38,7 @@ class SiteSerializer(serializers.ModelSerializer[Site]):
 
 
 class SiteView(ApiView):
-    permission_classes = [MayChangeSite]
+    permission_classes = [permissions.IsAuthenticatedOrReadOnly, MayChangeSite]
     serializer_class = SiteSerializer
 
     def get(self, request: Request) -> Response:

@@ -83,7 +83,7 @@ class HiddenListView(mixins.ListModelMixin, ApiView):
         """The posts and authors that you are not interested in."""
         return self.list(request)
 
-    @extend_schema(responses={201: HiddenSerializer})
+    @extend_schema(responses={201: HiddenSerializer, 404: None})
     def post(self, request: Request) -> Response:
         """Never suggest this post, or this author's posts, again."""
         asked = self.valid_input()

@@ -40,6 +40,8 @@ def test_unreadable_bodies(member, method, path):
     ("body", "content_type", "status"),
     [
         ("title=T", "application/x-www-form-urlencoded", 201),
+        ("title=T&is_page=true", "application/x-www-form-urlencoded", 201),
+        ('{"title": "T", "is_page": 1}', "application/json", 400),
         ("title=T", "text/plain", 415),
         ("title=T&status=%2B2AA-", "application/x-www-form-urlencoded; charset=utf-7", 415),
         ("title=T", "multipart/form-data", 400),

@@ -10,9 +10,13 @@ from tests.factories import command, make_post, make_user
 def test_schema_is_valid_without_warnings_and_describes_errors():
     schema = yaml.safe_load(command("spectacular", "--validate", "--fail-on-warn"))
     responses = schema["paths"]["/api/v1/posts/{id}/"]["patch"]["responses"]
-    assert list(responses) == ["200", "400", "401", "403", "404", "409", "413", "415", "429"]
+    assert " ".join(sorted(responses)) == "200 400 401 403 404 409 413 414 415 429"
     assert {} in schema["paths"]["/api/v1/posts/"]["get"]["security"]
     assert "Retry-After" in responses["429"]["headers"]
+    assert {} in schema["paths"]["/api/v1/site/"]["get"]["security"]
+    assert "content" in schema["paths"]["/api/v1/reports/"]["post"]["responses"]["404"]
+    upload = schema["paths"]["/api/v1/images/"]["post"]["requestBody"]
+    assert list(upload["content"]) == ["multipart/form-data"]
 
 
 def test_schema_is_served_and_every_route_answers_options(api, guest):

@@ -2,11 +2,13 @@ from datetime import date
 
 import django_filters
 from django.core.validators import RegexValidator
+from drf_spectacular.utils import extend_schema_field
 
 from blogrec.blog.archive import month_bounds
 from blogrec.blog.models import Category, Label, Post, PostQuerySet, Tag
 
 _LABEL_MODELS: dict[str, type[Category | Tag]] = {"category": Category, "tags": Tag}
+_MONTH = "^[1-8][0-9]{3}-(0[1-9]|1[0-2])$"
 
 
 def label_called(model: type[Category | Tag], text: str) -> Label | None:
@@ -14,15 +16,18 @@ def label_called(model: type[Category | Tag], text: str) -> Label | None:
     return labels.filter(slug=text).first() or labels.filter(folded_name=Label.fold(text)).first()
 
 
+@extend_schema_field({"type": "string", "pattern": _MONTH})
+class MonthFilter(django_filters.CharFilter):
+    pass
+
+
 class PostFilter(django_filters.FilterSet):
     category = django_filters.CharFilter(method="filed_under", help_text="Slug or name.")
     tag = django_filters.CharFilter("tags", method="filed_under", help_text="Slug or name.")
     author = django_filters.CharFilter("author__username", strip=False, help_text="Username.")
     key = django_filters.CharFilter(strip=False, help_text="The name that imports know it by.")
-    month = django_filters.CharFilter(
-        method="of_month",
-        validators=[RegexValidator(r"^[1-8][0-9]{3}-(0[1-9]|1[0-2])\Z")],
-        help_text="Such as 2026-03.",
+    month = MonthFilter(
+        method="of_month", validators=[RegexValidator(_MONTH)], help_text="Such as 2026-03."
     )
     ordering = django_filters.ChoiceFilter(
         method="ordered", choices=[("latest", "Newest first"), ("hot", "Hottest first")]

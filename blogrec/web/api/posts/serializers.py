@@ -13,7 +13,7 @@ from blogrec.blog.models import (
     Tag,
 )
 from blogrec.core.markdown import Heading
-from blogrec.web.api.fields import PageUrlField, TextField
+from blogrec.web.api.fields import FlagField, PageUrlField, TextField
 from blogrec.web.api.users import AuthorSerializer
 
 
@@ -83,7 +83,7 @@ class PostInputSerializer(serializers.Serializer[Post]):
     published_at = serializers.DateTimeField(
         required=False, allow_null=True, help_text="A time in the future schedules the post."
     )
-    is_page = serializers.BooleanField(required=False, help_text="Left out of lists and feeds.")
+    is_page = FlagField(required=False, help_text="Left out of lists and feeds.")
     revision = serializers.IntegerField(
         required=False, help_text="The one you edited. If it is not the latest, the answer is 409."
     )

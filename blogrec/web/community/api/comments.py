@@ -90,7 +90,8 @@ class CommentView(BaseCommentView):
         """Edit your comment."""
         if not (comment := self._comment(id)).may_be_edited_by(request.user):
             raise PermissionDenied
-        return self.show(actions.edit_comment(comment, **self.valid_input()))
+        changes = self.valid_input(partial=True)
+        return self.show(actions.edit_comment(comment, **changes) if changes else comment)
 
     def delete(self, request: Request, id: int) -> Response:
         """Delete your comment, or one under your post. Replies to it stay."""

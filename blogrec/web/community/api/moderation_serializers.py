@@ -10,7 +10,7 @@ from blogrec.moderation.models import (
     Report,
 )
 from blogrec.moderation.registration import Mode
-from blogrec.web.api.fields import STRICT_FIELD_MAPPING, PageUrlField, TextField
+from blogrec.web.api.fields import STRICT_FIELD_MAPPING, FlagField, PageUrlField, TextField
 from blogrec.web.api.users import AuthorSerializer
 
 
@@ -65,7 +65,7 @@ class LogEntrySerializer(serializers.ModelSerializer[LogEntry]):
 
 
 class PasswordLinkSerializer(serializers.Serializer[PasswordLink]):
-    mail = serializers.BooleanField(write_only=True, default=False, help_text="Also send it.")
+    mail = FlagField(write_only=True, default=False, help_text="Also send it.")
     url = serializers.URLField(read_only=True)
     sent_to = serializers.CharField(read_only=True)
     mail_error = serializers.CharField(read_only=True)

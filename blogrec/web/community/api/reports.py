@@ -34,7 +34,7 @@ class ReportView(ApiView):
     serializer_class = NewReportSerializer
     write_scope = "report"
 
-    @extend_schema(responses={204: None})
+    @extend_schema(responses={204: None, 404: None})
     def post(self, request: Request) -> Response:
         """Report one post, comment or account to the moderators."""
         values = self.valid_input()

@@ -119,7 +119,7 @@ class RawHitsView(TableView):
         parameters=[
             *(OpenApiParameter(name, OpenApiTypes.DATETIME) for name in ("since", "until")),
             *(OpenApiParameter(name, str) for name in ("visitor", "session", "address")),
-            OpenApiParameter("page", int),
+            OpenApiParameter("page", {"type": "integer", "minimum": 1}),
         ],
         responses=_or_csv(serializers.RawHitPageSerializer),
     )

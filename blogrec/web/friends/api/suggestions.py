@@ -7,6 +7,7 @@ from rest_framework.response import Response
 from blogrec.accounts.models import User
 from blogrec.friends.actions import set_suggestible
 from blogrec.friends.queries import is_suggestible
+from blogrec.web.api.fields import FlagField
 from blogrec.web.api.users import AuthorSerializer
 from blogrec.web.friends.api.base import FriendsApiView, PeopleView
 from blogrec.web.friends.api.friendships import SwitchView
@@ -24,7 +25,7 @@ class SuggestedPersonSerializer(serializers.Serializer[serving.SuggestedPerson])
 
 
 class FriendSettingsSerializer(serializers.Serializer[None]):
-    suggestible = serializers.BooleanField(help_text="Whether you may be suggested to others.")
+    suggestible = FlagField(help_text="Whether you may be suggested to others.")
 
 
 class SuggestionsView(FriendsApiView):
