@@ -1,37 +1,68 @@
-"""HTML to Markdown that renders alike. What Markdown cannot say stays HTML."""
+"""HTML to Markdown that renders alike. What Markdown cannot say stays HTML.
+
+It walks lxml's tree itself: markdownify takes longer than rendering the result does, and
+quadratic time over a long list.
+"""
 
 import html
 import re
-from collections.abc import Callable
-from typing import Any
+from collections import Counter
+from collections.abc import Callable, Iterator
 
 import nh3
-from bs4 import BeautifulSoup, NavigableString, Tag
 from django.utils.translation import gettext as _
-from markdownify import MarkdownConverter
+from lxml import etree
+from lxml.etree import _Element as Tag
+from lxml.html.defs import empty_tags
 
 from blogrec.core.files import BadInput
 from blogrec.transfer.markup import links
-from blogrec.transfer.markup.code import fenced
+from blogrec.transfer.markup.code import fenced, inline_code
 
 MAX_DEPTH = 150
-_BLOCKS = re.compile(
-    r"address|blockquote|br|d[dlt]|details|div|fig\w+|h[1-6r]|li|[ou]l|p|pre|section|summary"
-    r"|t(able|body|head|foot|[dhr])"
+_PARSER = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+_TOO_DEEP = etree.XPath("/*" * MAX_DEPTH)
+# The parser would drop what follows.
+_PAGE_END = re.compile(r"</(?:body|html)\b", re.I)
+_RICH_TABLE = etree.XPath(
+    "boolean(.//@colspan | .//@rowspan | .//caption | .//tfoot | .//table | .//pre | .//ul"
+    " | .//ol | .//p | .//br | .//text()[normalize-space()][not(ancestor::td | ancestor::th)])"
 )
+
+_HEADINGS = [f"h{level}" for level in range(1, 7)]
+_PARAGRAPHS = ["p", "div", "address", "article", "section", "tr", "td", "th"]
+_KEPT_AROUND = ["figure", "details", "dl", "dt", "dd"]
+_KEPT_WHOLE = ["figcaption", "summary"]
+# White space beside these, and at their inner edges, is not shown.
+_BLOCKS = {
+    *(*_HEADINGS, *_PARAGRAPHS, *_KEPT_AROUND, *_KEPT_WHOLE),
+    *("body", "blockquote", "br", "hr", "li", "ol", "ul", "pre"),
+    *("table", "tbody", "thead", "tfoot"),
+}
+_MARKERS = {
+    **{"b": "**", "strong": "**", "i": "*", "em": "*", "s": "~~", "del": "~~", "strike": "~~"},
+    **dict.fromkeys(["sub", "sup", "ins", "u", "mark", "abbr", "acronym", "cite", "q", "var"], ""),
+}
+
+_SPACES = re.compile(r"[ \t\r\n]{2,}|[\t\r]")
 _URL = re.compile(r"(https?://[!#-&*-;=?-Z_a-z~]*[\w/=-])", re.A)
+_SIGN = re.compile(r"[][\\&<>`~=+|*_$]")
+# Any text may come to start a line, where these would open a list, a heading or a rule.
+_BLOCK_MARK = re.compile(r"(?<!\S)(?:([0-9]{1,9})([.)])|(-+|#{1,6}))(?!\S)")
 _LANGUAGE = re.compile(r"(?:lang(?:uage)?[-:]|brush: ?)([\w+#]+)")
-_Conversion = Callable[[Any, Tag, str, set[str]], str]
+
+# The names of the tags around a place.
+_Within = frozenset[str]
+_ONE_LINE = frozenset([*_HEADINGS, "table"])
 
 
 def to_markdown(source: str, *, line_breaks: bool = False) -> str:
     """With `line_breaks`, new lines and empty lines count, as in WordPress's classic editor."""
-    soup = BeautifulSoup(f"<body>{links.embeds_as_links(source)}", "lxml")
-    _check_depth(soup)
-    if line_breaks:
-        _mark_line_breaks(soup)
-    converter = _Converter(heading_style="atx", bullets="-", escape_misc=True)
-    return converter.convert_soup(soup).strip()
+    page = "<body>" + _PAGE_END.sub("</page", links.embeds_as_links(source))
+    root = etree.fromstring(page.encode(), _PARSER)
+    if _TOO_DEEP(root):
+        raise BadInput(_("its HTML is nested more than %d deep.") % MAX_DEPTH)
+    return _Converter(line_breaks).inside(root, frozenset()).strip()
 
 
 def to_text(source: str) -> str:
@@ -39,116 +70,194 @@ def to_text(source: str) -> str:
     return " ".join(html.unescape(plain).split())
 
 
-def _check_depth(soup: Tag) -> None:
-    level = [soup]
-    for _depth in range(MAX_DEPTH):
-        if not (
-            level := [tag for above in level for tag in above.children if isinstance(tag, Tag)]
-        ):
-            return
-    raise BadInput(_("its HTML is nested more than %d deep.") % MAX_DEPTH)
+def _parts(tag: Tag) -> Iterator[Tag | str]:
+    """Its children, and the texts between them with white space as a browser shows it."""
+    text, follows_block = tag.text, tag.tag in _BLOCKS
+    for child in [*tag, None]:
+        at_block = (tag if child is None else child).tag in _BLOCKS
+        if text:
+            text = text.lstrip(" \t\r\n") if follows_block else text
+            if text := text.rstrip() if at_block else text:
+                yield _SPACES.sub(lambda run: "\n" * min(run[0].count("\n"), 2) or " ", text)
+        if child is not None:
+            yield child
+            text, follows_block = child.tail, at_block
 
 
-def _mark_line_breaks(soup: BeautifulSoup) -> None:
-    for node in list(soup.strings):
-        if "\n" not in node or any(tag.name in ("pre", "code") for tag in node.parents):
-            continue
-        text = str(node)
-        if _is_edge(node.previous_sibling or node.parent):
-            text = text.lstrip()
-        if _is_edge(node.next_sibling or node.parent):
-            text = text.rstrip()
-        pieces: list[Tag | NavigableString] = []
-        for piece in re.split(r"(\n\s*)", text):
-            if piece.startswith("\n"):
-                pieces.append(soup.new_tag("gap" if piece.count("\n") > 1 else "br"))
-            else:
-                pieces.append(NavigableString(piece))
-        node.replace_with(*pieces)
+def _joined(pieces: list[str]) -> str:
+    """Where two pieces both ask for new lines between them, the larger number counts."""
+    joined, new_lines = [""], 0
+    for piece in pieces:
+        rest = piece.lstrip("\n")
+        new_lines = max(new_lines, len(piece) - len(rest))
+        if content := rest.rstrip("\n"):
+            if not new_lines and content[0] == "[" and joined[-1].endswith("!"):
+                # The link would become an image.
+                joined[-1] = joined[-1][:-1] + r"\!"
+            joined.append("\n" * min(new_lines, 2) + content)
+            new_lines = len(rest) - len(content)
+    return "".join(joined) + "\n" * new_lines
 
 
-def _is_edge(node: Any) -> bool:
-    return isinstance(node, Tag) and (node.name == "body" or bool(_BLOCKS.fullmatch(node.name)))
+def _escaped(text: str) -> str:
+    text = _SIGN.sub(lambda sign: f"\\{sign[0]}", text)
+    return _BLOCK_MARK.sub(lambda mark: f"{mark[1] or ''}\\{mark[2] or mark[3]}", text)
 
 
-def _inline(marker: str = "") -> _Conversion:
-    def convert(_converter: Any, tag: Tag, text: str, parent_tags: set[str]) -> str:
-        words = text.strip()
-        if not words or "_noformat" in parent_tags:
+def _apart(text: str, within: _Within) -> str:
+    if within & _ONE_LINE:
+        return f" {text} "
+    return f"\n\n{text}\n\n" if text else ""
+
+
+def _code_text(tag: Tag) -> str:
+    return "".join(
+        node if isinstance(node, str) else "\n" for node in tag.xpath(".//text() | .//br")
+    )
+
+
+class _Converter:
+    def __init__(self, line_breaks: bool) -> None:
+        self._line_breaks = line_breaks
+        self._items_so_far: Counter[Tag] = Counter()
+
+    def inside(self, tag: Tag, within: _Within) -> str:
+        within |= {tag.tag}
+        pieces = [
+            self._text(part, within)
+            if isinstance(part, str)
+            else _CONVERSIONS.get(part.tag, _Converter.inside)(self, part, within)
+            for part in _parts(tag)
+        ]
+        return pieces[0] if len(pieces) == 1 else _joined(pieces)
+
+    def _text(self, text: str, within: _Within) -> str:
+        pieces = [text] if "a" in within or "://" not in text else _URL.split(text)
+        text = "".join(f"<{one}>" if n % 2 else _escaped(one) for n, one in enumerate(pieces))
+        if "\n" not in text:
+            return text
+        if not self._line_breaks:
+            return text.replace("\n\n", "\n")
+        if "table" in within:
+            return text.replace("\n", "<br>")
+        return "\n\n".join(part.replace("\n", "  \n") for part in text.split("\n\n"))
+
+    def emphasis(self, tag: Tag, within: _Within) -> str:
+        text, marker = self.inside(tag, within), _MARKERS[tag.tag]
+        if not (words := text.strip()):
             return text
         # Beside punctuation or across lines, CommonMark may leave the asterisks showing.
         if marker and words[0].isalnum() and words[-1].isalnum() and "\n" not in words:
             return text.replace(words, marker + words + marker)
-        title = f' title="{html.escape(str(tag["title"]))}"' if tag.get("title") else ""
-        return text.replace(words, f"<{tag.name}{title}>{words}</{tag.name}>")
+        title = f' title="{html.escape(tag.get("title"))}"' if tag.get("title") else ""
+        return text.replace(words, f"<{tag.tag}{title}>{words}</{tag.tag}>")
 
-    return convert
-
-
-def _block(_converter: Any, tag: Tag, text: str, parent_tags: set[str]) -> str:
-    if "_inline" in parent_tags or not text.strip():
-        return text
-    if tag.name == "figure" and not tag.find("figcaption"):
-        return f"\n\n{text.strip()}\n\n"
-    return f"\n\n<{tag.name}>\n\n{text.strip()}\n\n</{tag.name}>\n\n"
-
-
-def _as_html(_converter: Any, tag: Tag, text: str, parent_tags: set[str]) -> str:
-    # An empty line would end the HTML block.
-    markup = str(tag).replace("<gap></gap>", "<br><br>")
-    return "\n\n" + re.sub(r"\n(?=\s*\n)", "&#10;" if tag.find("pre") else "", markup) + "\n\n"
-
-
-class _Converter(MarkdownConverter):
-    convert_b = convert_strong = _inline("**")
-    convert_i = convert_em = _inline("*")
-    convert_s = convert_del = convert_strike = _inline("~~")
-    convert_sub = convert_sup = convert_ins = convert_u = convert_mark = _inline()
-    convert_abbr = convert_acronym = convert_cite = convert_q = convert_var = _inline()
-    convert_figure = convert_details = convert_dl = convert_dt = convert_dd = _block
-    convert_figcaption = convert_summary = _as_html
-
-    def escape(self, text: str, parent_tags: set[str]) -> str:
-        escape = super().escape  # type: ignore[misc]
-        pieces = [text] if "a" in parent_tags else _URL.split(text)
-        return "".join(
-            f"<{piece}>" if place % 2 else escape(piece, parent_tags).replace("$", r"\$")
-            for place, piece in enumerate(pieces)
-        )
-
-    def convert_gap(self, tag: Tag, text: str, parent_tags: set[str]) -> str:
-        return " " if parent_tags & {"_inline", "a"} else "\n\n"
-
-    def convert_address(self, tag: Tag, text: str, parent_tags: set[str]) -> str:
-        return f"\n\n{text.strip()}\n\n"
-
-    def convert_tex(self, tag: Tag, text: str, parent_tags: set[str]) -> str:
-        return f"${' '.join(tag.get_text().split())}$"
-
-    def convert_a(self, tag: Tag, text: str, parent_tags: set[str]) -> str:
-        if not (words := text.strip()) or not tag.get("href") or "_noformat" in parent_tags:
+    def link(self, tag: Tag, within: _Within) -> str:
+        text = self.inside(tag, within)
+        if not (words := text.strip()) or not tag.get("href"):
             return text
         one_paragraph = re.sub(r"\n\s*\n", " ", words)
-        return text.replace(words, f"[{one_paragraph}]({links.destination(str(tag['href']))})")
+        return text.replace(words, f"[{one_paragraph}]({links.destination(tag.get('href'))})")
 
-    def convert_img(self, tag: Tag, text: str, parent_tags: set[str]) -> str:
+    def image(self, tag: Tag, _within: _Within) -> str:
         # Lazy-loading plugins leave a placeholder in `src`.
         address = tag.get("data-src") or tag.get("data-original") or tag.get("src")
-        return links.image(str(tag.get("alt", "")), str(address)) if address else ""
+        return links.image(tag.get("alt", ""), address) if address else ""
 
-    def convert_pre(self, tag: Tag, text: str, parent_tags: set[str]) -> str:
-        for line_break in tag.find_all("br"):
-            line_break.replace_with("\n")
-        classes = [
-            name for one in (tag, tag.code or tag) for name in one.get_attribute_list("class")
-        ]
+    def code(self, tag: Tag, _within: _Within) -> str:
+        text = _code_text(tag)
+        return text.replace(words, inline_code(words)) if (words := text.strip()) else text
+
+    def formula(self, tag: Tag, _within: _Within) -> str:
+        return f"${' '.join(_code_text(tag).split())}$"
+
+    def code_block(self, tag: Tag, _within: _Within) -> str:
+        classes = (one.get("class", "") for one in [tag, *tag.iterchildren("code")])
         named = _LANGUAGE.search(" ".join(classes))
         language = named[1] if named else tag.get("lang") or tag.get("data-enlighter-language", "")
-        return f"\n\n{fenced(tag.get_text(), str(language))}\n\n"
+        return f"\n\n{fenced(_code_text(tag), language)}\n\n"
 
-    def convert_table(self, tag: Tag, text: str, parent_tags: set[str]) -> str:
-        has_header = tag.tr is not None and tag.tr.th is not None and tag.tr.td is None
-        too_rich = tag.select_one("[colspan],[rowspan],caption,tfoot,table,pre,ul,ol,p,br,gap")
-        if has_header and not too_rich:
-            return f"\n\n{text.strip()}\n\n"
-        return _as_html(self, tag, text, parent_tags)
+    def paragraph(self, tag: Tag, within: _Within) -> str:
+        return _apart(self.inside(tag, within).strip(), within)
+
+    def heading(self, tag: Tag, within: _Within) -> str:
+        words = re.sub(r"[ \n]+", " ", self.inside(tag, within).strip())
+        return _apart(words if within & _ONE_LINE else f"{'#' * int(tag.tag[1])} {words}", within)
+
+    def quotation(self, tag: Tag, within: _Within) -> str:
+        text = self.inside(tag, within).strip()
+        if text and not within & _ONE_LINE:
+            text = "\n".join(f"> {line}" if line else ">" for line in text.split("\n"))
+        return _apart(text, within)
+
+    def items(self, tag: Tag, within: _Within) -> str:
+        text = self.inside(tag, within).strip("\n")
+        # An empty line above would space out the list around it.
+        return f"\n{text}\n\n" if "li" in within else f"\n\n{text}\n\n"
+
+    def item(self, tag: Tag, within: _Within) -> str:
+        bullet, parent = "- ", tag.getparent()
+        if parent.tag == "ol":
+            start = re.fullmatch("[0-9]{1,8}", parent.get("start", ""))
+            bullet = f"{int(start[0] if start else 1) + self._items_so_far[parent]}. "
+            self._items_so_far[parent] += 1
+        text = re.sub(r"\n(?=.)", "\n" + " " * len(bullet), self.inside(tag, within).strip())
+        return f"\n{bullet}{text}\n" if text else ""
+
+    def table(self, tag: Tag, within: _Within) -> str:
+        rows = [list(row.iter("th", "td")) for row in tag.iter("tr")]
+        has_header = rows and {cell.tag for cell in rows[0]} == {"th"}
+        if not has_header or max(map(len, rows)) > len(rows[0]) or _RICH_TABLE(tag):
+            return self.kept_whole(tag, within)
+        cells = [[self._cell(cell, within | {"table"}) for cell in row] for row in rows]
+        cells.insert(1, ["---"] * len(rows[0]))
+        return "\n\n" + "".join(f"| {' | '.join(row)} |\n" for row in cells) + "\n"
+
+    def _cell(self, tag: Tag, within: _Within) -> str:
+        # A bar ends a cell even inside code.
+        return re.sub(r"(?<!\\)\|", r"\\|", self.inside(tag, within).strip().replace("\n", " "))
+
+    def kept_around(self, tag: Tag, within: _Within) -> str:
+        """The tag stays HTML, with Markdown inside."""
+        text = self.inside(tag, within).strip()
+        is_bare = tag.tag == "figure" and tag.find(".//figcaption") is None
+        if text and not is_bare and not within & _ONE_LINE:
+            text = f"<{tag.tag}>\n\n{text}\n\n</{tag.tag}>"
+        return _apart(text, within)
+
+    def kept_whole(self, tag: Tag, _within: _Within) -> str:
+        return f"\n\n{self._markup(tag)}\n\n"
+
+    def _markup(self, part: Tag | str) -> str:
+        """With no empty line, which would end the HTML block."""
+        if isinstance(part, str):
+            return html.escape(part, False).replace("\n", "<br>" if self._line_breaks else " ")
+        if part.tag == "pre":
+            markup = etree.tostring(part, encoding="unicode", method="html", with_tail=False)
+            return markup.replace("\n", "&#10;")
+        attributes = "".join(f' {name}="{html.escape(value)}"' for name, value in part.items())
+        opening = f"<{part.tag}{attributes}>".replace("\n", " ")
+        closing = "" if part.tag in empty_tags else f"</{part.tag}>"
+        inside = "".join(map(self._markup, _parts(part)))
+        return ("\n" if part.tag == "tr" else "") + opening + inside + closing
+
+
+_CONVERSIONS: dict[str, Callable[[_Converter, Tag, _Within], str]] = {
+    **dict.fromkeys(_MARKERS, _Converter.emphasis),
+    **dict.fromkeys(_HEADINGS, _Converter.heading),
+    **dict.fromkeys(_PARAGRAPHS, _Converter.paragraph),
+    **dict.fromkeys(_KEPT_AROUND, _Converter.kept_around),
+    **dict.fromkeys(_KEPT_WHOLE, _Converter.kept_whole),
+    **dict.fromkeys(["code", "kbd", "samp"], _Converter.code),
+    **dict.fromkeys(["ol", "ul"], _Converter.items),
+    **dict.fromkeys(["script", "style"], lambda *_: ""),
+    "a": _Converter.link,
+    "blockquote": _Converter.quotation,
+    "br": lambda *_: "  \n",
+    "hr": lambda *_: "\n\n---\n\n",
+    "img": _Converter.image,
+    "li": _Converter.item,
+    "pre": _Converter.code_block,
+    "table": _Converter.table,
+    "tex": _Converter.formula,
+}
