@@ -37,7 +37,7 @@ def blended(model: Model, history: History, count: int) -> list[Pick]:
     parts = features(evidence.table, model.blend.half_life) * model.blend.vector
     scores = parts.sum(axis=1)
     best = np.argsort(-scores, kind="stable")[:count]
-    near, closest, als, content, _, trend, slow_trend = parts[best].T
+    near, closest, _, als, content, _, trend, slow_trend = parts[best].T
     # The reason is the source that added most. Trends lift every post of an active site,
     # so only their lead over the usual candidate counts.
     lead = trend + slow_trend - np.median(parts[:, -2:].sum(axis=1) if len(parts) else 0)

@@ -20,6 +20,7 @@ _CANDIDATES = {READERS: 100, CONTENT: 40, "als": 60, "trend": 100, "slow trend":
 USUAL_WEIGHTS = {
     "neighbors": 1.2,
     "closest_neighbors": 1.0,
+    "agreement": 0.2,
     "als": 0.6,
     "content": 1.0,
     "popularity": -0.2,
@@ -80,14 +81,17 @@ class Evidence:
 
     @cached_property
     def table(self) -> np.ndarray:
-        """A row a candidate: the first five features of the blend, then a trend a half-life."""
+        """A row a candidate: the first six features of the blend, then a trend a half-life."""
         # ALS gives noise where it knows nothing, which must not be scaled up to a signal.
         near, als, content = (
             scores / (scores.max(initial=0) + floor)
             for source, floor in ((READERS, 1e-9), ("als", 0.02), (CONTENT, 0.05))
             for scores in [self.scores(source, self.posts)]
         )
-        columns = [np.log1p(10 * near), near, np.log1p(5 * als), np.log1p(5 * content)]
+        # Many of the reader's posts leading to a candidate say more than one close one.
+        leading = np.bincount(self.edges[READERS]["post"], minlength=len(self._dense[READERS]))
+        agreement = np.log1p(leading.take(self.posts, mode="clip"))
+        columns = [np.log1p(10 * near), near, agreement, np.log1p(5 * als), np.log1p(5 * content)]
         popularity = np.log1p(self.model.trends.readers(self.posts))
         trends = np.log1p(100 * self.model.trends.relative(self.posts))
         return np.column_stack([*columns, popularity, trends]).astype(np.float32)
@@ -101,8 +105,8 @@ class Evidence:
 
 def features(table: np.ndarray, half_life: int) -> np.ndarray:
     """The columns of `Evidence.table` that USUAL_WEIGHTS names."""
-    trend = 5 + HALF_LIFE_HOURS.index(half_life)
-    return table[:, [0, 1, 2, 3, 4, trend, trend + 2]]
+    trend = 6 + HALF_LIFE_HOURS.index(half_life)
+    return table[:, [*range(6), trend, trend + 2]]
 
 
 def als_scores(model: Model, history: History) -> np.ndarray:

@@ -16,6 +16,7 @@ from recommend.queries import TALLY_DAYS, quality
 _WEIGHT_LABELS = {
     "neighbors": _("Read by the same people"),
     "closest_neighbors": _("Extra for the closest of those"),
+    "agreement": _("Number of posts that lead to it"),
     "als": _("Taste (ALS)"),
     "content": _("Similar words"),
     "popularity": _("All-time popularity"),
