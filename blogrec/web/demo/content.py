@@ -27,6 +27,12 @@ _PEN_NAMES = {
     "photography": {"en": "Available Light", "zh": "光影笔记"},
     "science": {"en": "Small Wonders", "zh": "万物有理"},
 }
+_ENGLISH_NAMES = ["Ada", "Ben", "Chloe", "Dev", "Elena", "Femi", "Grace", "Hugo", "Iris"]
+_CHINESE_NAMES = ["晓", "一帆", "思远", "雨桐", "子墨", "安然", "嘉禾", "知秋", "明"]
+_NICKNAMES = [
+    *(f"{name} {initial}." for name in _ENGLISH_NAMES for initial in "KMORT"),
+    *(surname + name for name in _CHINESE_NAMES for surname in "林陈周苏叶"),
+]
 
 
 @dataclass(frozen=True)
@@ -46,7 +52,8 @@ def add_content() -> None:
     store_events(
         pl.DataFrame(rows, ["user", "post", "kind", "time"], orient="row").cast({"kind": pl.Int8})
     )
-    User.objects.filter(username__in=readers).update(bio=_BIO)
+    for name, nickname in zip(readers, chance.sample(_NICKNAMES, len(readers)), strict=True):
+        User.objects.filter(username=name).update(nickname=nickname, bio=_BIO)
     for topic, names in _PEN_NAMES.items():
         for language, name in names.items():
             User.objects.filter(username=f"demo-{topic}-{language}").update(nickname=name, bio=_BIO)
