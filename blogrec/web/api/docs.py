@@ -21,3 +21,4 @@ class SchemaView(SpectacularAPIView, ApiView):
 class DocsView(SpectacularSwaggerSplitView, ApiView):
     http_method_names = ["get", "head"]
     url_name = "api:schema"
+    template_name = "web/api_docs.html"
