@@ -108,7 +108,7 @@ def test_staff_see_top_queries_and_those_that_found_nothing(client):
     }
     page = signed_in(staff).get("/dashboard/search/").text
     assert "&lt;i&gt;无" in page
-    assert "Searches: 13." in page
+    assert "<dt>Number of searches</dt><dd>13</dd>" in page
     reader = signed_in(make_user())
     for path in ["/dashboard/search/", "/api/v1/search/report/"]:
         assert reader.get(path).status_code == 403

@@ -33,7 +33,7 @@ def test_every_link_works_and_nothing_is_inline_or_remote(client, language, as_a
             continue
         page = client.get(url, headers={"Accept-Language": language}, follow=True)
         assert page.status_code == 200, url
-        if url.endswith(".xml") or url.startswith("/api/v1/"):
+        if url.endswith(".xml") or url.startswith("/api/"):
             continue
         assert f'<html lang="{language}">' in page.text
         assert page.text.count("<h1") == 1, url

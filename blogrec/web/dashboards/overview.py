@@ -46,6 +46,7 @@ def figures(period: Period, metric: str) -> dict[str, Any]:
         "metric": metric,
         "graph": {
             "title": labels.METRICS[metric],
+            "is_running": period.first <= timezone.localdate() <= period.last,
             "labels": [_bucket_label(period, start) for start, _row in now.buckets],
             "series": {
                 labels.METRICS[metric]: values,

@@ -5,10 +5,13 @@ for (const failure of ["htmx:responseError", "htmx:sendError"]) {
   document.addEventListener(failure, (event) => event.target.closest("form")?.submit());
 }
 
-document.addEventListener("click", (event) => {
-  const menu = document.querySelector(".menu[open]");
-  if (menu && !menu.contains(event.target)) menu.open = false;
-});
+for (const leaving of ["click", "focusin"]) {
+  document.addEventListener(leaving, ({ target }) => {
+    // Safari focuses no clicked button, but the <main> around it.
+    if (leaving === "focusin" && target.matches("main")) return;
+    for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(target);
+  });
+}
 
 document.addEventListener("keydown", (event) => {
   const menu = document.querySelector(".menu[open]");
@@ -17,6 +20,16 @@ document.addEventListener("keydown", (event) => {
     menu.querySelector("summary").focus();
   }
 });
+
+// Not every browser lets the keyboard reach a block that scrolls sideways.
+function reachWideBlocks() {
+  for (const block of document.querySelectorAll(".prose :is(pre, table, .formula, p:has(math))")) {
+    if (block.scrollWidth > block.clientWidth) block.tabIndex = 0;
+  }
+}
+// Opening a fold, a new preview and turning the phone can each bring one.
+const proseSizes = new ResizeObserver(reachWideBlocks);
+for (const prose of document.querySelectorAll(".prose")) proseSizes.observe(prose);
 
 // On a phone the account's links are one scrolling row.
 const currentLink = document.querySelector(".own-space > aside [aria-current]");

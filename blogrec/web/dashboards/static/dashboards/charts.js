@@ -20,12 +20,14 @@
     };
   }
 
-  function axes({ kind, labels, series }) {
+  function axes({ kind, labels, series, isRunning }) {
     const compares = kind === "comparison";
     const datasets = series.map(({ name, values }, n) => {
       const isEarlier = compares && n > 0;
       const ink = isEarlier ? token("--field-line") : color(n);
       const fill = kind !== "bar" && !isEarlier && (compares || series.length === 1);
+      // Dotted, so that a day just begun is not read as a fall.
+      const unfinished = isRunning && !isEarlier ? values.findLastIndex((value) => value !== null) : -1;
       return {
         label: name,
         data: values,
@@ -35,6 +37,7 @@
         pointBackgroundColor: ink,
         borderWidth: kind === "bar" ? 0 : isEarlier ? 1.5 : 2,
         borderDash: isEarlier ? [4, 4] : [],
+        segment: { borderDash: ({ p1DataIndex }) => (p1DataIndex === unfinished ? [2, 4] : undefined) },
         borderRadius: 3,
         pointRadius: values.filter((value) => value !== null).length > 1 ? 0 : 3,
         cubicInterpolationMode: "monotone",
