@@ -14,6 +14,9 @@ from blogrec.transfer.report import Remark, Report
 _HEADING_ID = re.compile(r"^(#+ (.{1,500}?)) *\{:? ?#([^\s{}]+)[^{}\n]*\} *$", re.M)
 # Kramdown's attribute lists, and the list item that marks the place of its table of contents.
 _KRAMDOWN = re.compile(r"^[*-] .*\n\{: ?toc ?\}|\{: ?(?:[.#][a-z]|[a-z_]+[= }])[^{}\n]*\}?", re.M)
+_LIQUID = re.compile(
+    r"\{% *highlight(?:(?!\{% *highlight).)*?endhighlight *%\}|\{[{%][^{}]*[%}]\}", re.S
+)
 _NEEDS_TIDYING = re.compile(r"\{[:#]|<(?:iframe|video|audio|embed)")
 
 
@@ -50,8 +53,7 @@ class Body:
             tags.append(tag[0])
             return f"liquidtag{len(tags) - 1}x"
 
-        pattern = r"\{% *highlight.*?endhighlight *%\}|\{[{%][^{}]*[%}]\}"
-        text = html.to_markdown(re.sub(pattern, hide, text, flags=re.S))
+        text = html.to_markdown(_LIQUID.sub(hide, text))
         markers = {f"liquidtag{number}x": tag for number, tag in enumerate(tags)}
         return re.sub(r"liquidtag\d+x", lambda marker: markers.get(marker[0], marker[0]), text)
 

@@ -22,7 +22,7 @@ _CAPTION = re.compile(
 )
 _SHORTCODE = re.compile(r"(?<!\[)\[(/?)([a-zA-Z][\w-]+)((?:\s[^\[\]]*)?)\](?!\])")
 _ATTRIBUTE = re.compile(r"""([\w-]+)=(?:"([^"]*)"|'([^']*)'|(\S+))""")
-_GENERATED_BLOCK = re.compile(r"<!-- wp:([\w/-]+) (?:\{[^\n]*?\} )?/-->")
+_GENERATED_BLOCK = re.compile(r"<!-- wp:([\w/-]+) (?:\{(?:(?!<!--).)*?\} )?/-->")
 _PLAYERS = {"audio", "video", "embed", "youtube", "vimeo", "soundcloud"}
 
 # Gives the images with these ids, or with none those attached to the post.
