@@ -78,7 +78,7 @@ class SignInView(ApiView):
         return [NoAuthentication()] if self.is_signing_in else super().get_authenticators()
 
     def get_permissions(self) -> list[BasePermission]:
-        return [AllowAny() if self.is_signing_in else IsAuthenticated()]
+        return [IsAuthenticated() if self.request.method == "DELETE" else AllowAny()]
 
     def admit(self) -> User:
         """Check the password as the sign-in page does, and hand over the guest's likes."""
