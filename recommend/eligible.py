@@ -14,6 +14,11 @@ from blogrec.blog.models import Post, PostQuerySet
 from blogrec.core.compiled import compiled
 from recommend.models import Dismissal
 
+_WANTED = {"id", "slug", "title", "language", "author_id"}
+_WANTED |= {"reader_count", "like_count", "favorite_count"}
+# In the model's order, as `from_db` needs.
+_HEADLINE = [field.attname for field in Post._meta.concrete_fields if field.attname in _WANTED]
+
 
 def eligible_posts(reader: Reader) -> PostQuerySet:
     return _eligible(reader.viewer, guest_of(reader), timezone.now())
@@ -22,6 +27,16 @@ def eligible_posts(reader: Reader) -> PostQuerySet:
 def eligible_authors(reader: Reader, posts: Collection[int]) -> dict[int, int | None]:
     """The author of each of these posts that is eligible."""
     return dict(_among(reader.viewer, guest_of(reader), timezone.now(), padded(posts)))
+
+
+def eligible_headlines(reader: Reader, posts: Collection[int]) -> dict[int, Post]:
+    """Those of the posts that are eligible, with just enough loaded to link to and explain them."""
+    rows = _headlines(reader.viewer, guest_of(reader), timezone.now(), padded(posts))
+    return {row[0]: Post.from_db("default", _HEADLINE, row) for row in rows}
+
+
+def visible_titles(viewer: Viewer, posts: Collection[int]) -> dict[int, str]:
+    return dict(_titles(viewer, timezone.now(), padded(posts))) if posts else {}
 
 
 def guest_of(reader: Reader) -> str:
@@ -57,3 +72,13 @@ def _eligible(viewer: Viewer, guest: str, now: datetime) -> PostQuerySet:
 @compiled
 def _among(viewer: Viewer, guest: str, now: datetime, posts: list[int]) -> QuerySet[Post, Any]:
     return _eligible(viewer, guest, now).filter(pk__in=posts).values_list("pk", "author")
+
+
+@compiled
+def _headlines(viewer: Viewer, guest: str, now: datetime, posts: list[int]) -> QuerySet[Post, Any]:
+    return _eligible(viewer, guest, now).filter(pk__in=posts).values_list(*_HEADLINE)
+
+
+@compiled
+def _titles(viewer: Viewer, now: datetime, posts: list[int]) -> QuerySet[Post, Any]:
+    return Post.objects.visible_to(viewer, now=now).filter(pk__in=posts).values_list("pk", "title")

@@ -50,12 +50,12 @@ class Suggestion:
 
 
 def reason_for(
-    pick: Pick, post: Post, cause: Post | None, follows: Mapping[str, set[int]]
+    pick: Pick, post: Post, cause: str | None, follows: Mapping[str, set[int]]
 ) -> tuple[str, str]:
-    """Its code and the name it mentions. `cause` is None if the reader may no longer see it."""
+    """Its code and the name it mentions. `cause` is a title, if the reader may still see it."""
     if pick.reason in (READERS, CONTENT):
         code = _ACTS[pick.kind] if pick.reason == READERS else CONTENT
-        return (code, cause.title) if cause else ("history", "")
+        return ("history", "") if cause is None else (code, cause)
     if pick.reason == FOLLOWED:
         names = [tag.name for tag in post.tags.all() if tag.pk in follows["tags"]]
         if post.category and post.category_id in follows["category"]:

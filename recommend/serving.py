@@ -9,7 +9,7 @@ from blogrec.behavior.readers import Reader
 from blogrec.blog.models import Post
 from hadoop.kernels.algorithms import Pick
 from recommend.arranging import FOLLOWED
-from recommend.eligible import guest_of
+from recommend.eligible import eligible_headlines, guest_of, visible_titles
 from recommend.models import SlotTally
 from recommend.ranker import Ranker
 from recommend.reasons import Suggestion, reason_for
@@ -26,8 +26,9 @@ _Placed = list[tuple[Pick, str, int]]
 class Suggestions(Sequence[Suggestion]):
     """A ranking whose posts and reasons are fetched only for the slice that is shown."""
 
-    def __init__(self, ranker: Ranker, picks: list[Pick]) -> None:
+    def __init__(self, ranker: Ranker, picks: list[Pick], *, as_cards: bool) -> None:
         self.ranker, self._placed = ranker, _placed(picks, Place.FOR_YOU)
+        self._as_cards = as_cards
 
     def __len__(self) -> int:
         return len(self._placed)
@@ -36,12 +37,18 @@ class Suggestions(Sequence[Suggestion]):
         return iter(self[:])
 
     def __getitem__(self, index: Any) -> Any:
-        is_slice = isinstance(index, slice)
-        return _shown(self.ranker, self._placed[index]) if is_slice else self[:][index]
+        if not isinstance(index, slice):
+            return self[:][index]
+        return _shown(self.ranker, self._placed[index], self._as_cards)
 
 
-def suggestions_for(reader: Reader, *, continuing: bool = False) -> Suggestions:
-    """With `continuing`, the list that the first page came from, so pages never overlap."""
+def suggestions_for(
+    reader: Reader, *, continuing: bool = False, as_cards: bool = False
+) -> Suggestions:
+    """With `continuing`, the list that the first page came from, so pages never overlap.
+
+    Without `as_cards`, only the posts' titles, addresses and counts are loaded.
+    """
     ranker, name = Ranker(reader), reader.viewer.pk or guest_of(reader) or _ANONYMOUS
     # A guest gets a name only with their first read, which may come between two pages.
     keys = [f"for-you:{one}" for one in ([name] if reader.viewer.pk else [name, _ANONYMOUS])]
@@ -49,26 +56,36 @@ def suggestions_for(reader: Reader, *, continuing: bool = False) -> Suggestions:
     picks = [Pick(*row) for row in kept] if kept else ranker.for_reader(LIST_LENGTH)
     if not kept:
         cache.set(keys[0], [tuple(pick) for pick in picks], _PAGING_SECONDS)
-    return Suggestions(ranker, picks)
+    return Suggestions(ranker, picks, as_cards=as_cards)
 
 
-def related_posts(reader: Reader, post: Post) -> list[Suggestion]:
+def related_posts(reader: Reader, post: Post, *, as_cards: bool = False) -> list[Suggestion]:
     """Five posts most like this one, then five others for the reader."""
     ranker = Ranker(reader)
     similar = ranker.like_post(post.pk, GROUP_LENGTH)
     personal = ranker.for_reader(GROUP_LENGTH, [post.pk, *(pick.post for pick in similar)])
-    return _shown(ranker, _placed(similar, Place.SIMILAR) + _placed(personal, Place.PERSONAL))
+    placed = _placed(similar, Place.SIMILAR) + _placed(personal, Place.PERSONAL)
+    return _shown(ranker, placed, as_cards)
+
+
+def headlines(ranker: Ranker, picks: list[Pick], place: Place) -> list[Suggestion]:
+    return _shown(ranker, _placed(picks, place), as_cards=False)
 
 
 def _placed(picks: list[Pick], place: Place) -> _Placed:
     return [(pick, place.value, slot) for slot, pick in enumerate(picks, 1)]
 
 
-def _shown(ranker: Ranker, placed: _Placed) -> list[Suggestion]:
+def _shown(ranker: Ranker, placed: _Placed, as_cards: bool) -> list[Suggestion]:
     picks = ranker.explained([pick for pick, _, _ in placed])
-    posts = ranker.allowed.as_cards().in_bulk([pick.post for pick in picks])
-    visible = Post.objects.visible_to(ranker.reader.viewer).only("title")
-    causes = visible.in_bulk({pick.cause for pick in picks if pick.cause})
+    posts = eligible_headlines(ranker.reader, [pick.post for pick in picks])
+    # Naming what is followed takes a post's labels and author.
+    whole = [
+        one.post for one in picks if one.post in posts and (as_cards or one.reason == FOLLOWED)
+    ]
+    if whole:
+        posts |= Post.objects.as_cards().in_bulk(whole)
+    causes = visible_titles(ranker.reader.viewer, {pick.cause for pick in picks if pick.cause})
     follows = ranker.follows if any(pick.reason == FOLLOWED for pick in picks) else {}
     return [
         Suggestion(

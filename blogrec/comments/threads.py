@@ -50,5 +50,7 @@ def fill(post: Post, entries: Iterable[Entry]) -> None:
         for each in (entry, entry.parent)
         if each and each.is_readable
     }
+    if not wanted:
+        return
     for comment in post.comments.filter(pk__in=wanted).select_related("author"):
         wanted[comment.pk].comment = comment

@@ -1,5 +1,9 @@
+import json
+from typing import Any
+
 from django.db.models import QuerySet
 
+from blogrec.core.compiled import compiled
 from blogrec.core.models import JobState, Run
 from blogrec.core.registry import JOBS
 
@@ -13,6 +17,13 @@ def job_states() -> QuerySet[JobState]:
 
 
 def live_run(job: str) -> Run | None:
-    """The run whose results are being served."""
-    pointer = JobState.objects.filter(name=job).values("live_run")
-    return Run.objects.filter(pk__in=pointer).defer("log", "counters").first()
+    """The run whose results are being served. Fields other than `details` load on use."""
+    for run_id, details in _live(job):
+        return Run.from_db("default", ["id", "details"], [run_id, json.loads(details)])
+    return None
+
+
+@compiled
+def _live(job: str) -> QuerySet[JobState, Any]:
+    states = JobState.objects.filter(name=job, live_run__isnull=False)
+    return states.values_list("live_run", "live_run__details")

@@ -1,5 +1,7 @@
 """The cards of a list. Each is rendered once for every state of its post."""
 
+from collections.abc import Hashable
+
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 
@@ -14,9 +16,15 @@ from blogrec.web.reuse import MARKS, Html, look_of
 _kept: Memo[Html] = Memo(24 * 2**20, lambda html: html.size)
 
 
-def cards_of(request: HttpRequest, ids: list[int]) -> list[Html]:
+def cards_of(
+    request: HttpRequest,
+    ids: list[int],
+    template: str = "web/partials/post_card.html",
+    **context: Hashable,
+) -> dict[int, Html]:
     """Of those posts that the visitor may see, marked with their likes and favorites."""
-    look, acts = look_of(request), acts_on(Reader.of(request), ids)
+    look = (look_of(request), template, *context.items())
+    acts = acts_on(Reader.of(request), ids)
     keys = {
         version.id: (
             look,
@@ -33,6 +41,6 @@ def cards_of(request: HttpRequest, ids: list[int]) -> list[Html]:
             # A like may have come between the two queries.
             post.like_count, post.favorite_count, post.comment_count = version.counts
             # With no request, nothing else of this visitor can get in.
-            text = render_to_string("web/partials/post_card.html", {"post": post, **MARKS})
+            text = render_to_string(template, {"post": post, **MARKS, **context})
             cards[post.pk] = _kept.put(keys[post.pk], Html(text))
-    return [card for card in cards.values() if card]
+    return {post_id: card for post_id, card in cards.items() if card}

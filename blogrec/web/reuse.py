@@ -5,7 +5,9 @@ Kept HTML has marks where the visitor's own parts go, and is kept under everythi
 
 import secrets
 from collections.abc import Callable, Hashable, Mapping
+from copy import copy
 from typing import Any
+from urllib.parse import quote
 
 from django.contrib.auth.models import AnonymousUser
 from django.contrib.messages import get_messages
@@ -38,6 +40,17 @@ class Html:
         self._pieces = text.encode().split(_SECRET.encode())
         # With a share for the key that it is kept under.
         self.size = sum(map(len, self._pieces)) + 2000
+
+    def filled(self, **texts: str) -> "Html":
+        """A copy with these texts, escaped, in place of their marks."""
+        html = copy(self)
+        html._pieces = self._pieces[:1]
+        for name, after in zip(self._pieces[1::2], self._pieces[2::2], strict=True):
+            if (text := texts.get(name.decode())) is None:
+                html._pieces += [name, after]
+            else:
+                html._pieces[-1] += escape(text).encode() + after
+        return html
 
     def write(self, output: list[bytes], parts: Mapping[bytes, Any]) -> None:
         """A part is bytes, or a list of more Html."""
@@ -103,6 +116,10 @@ def shared_page(
     return HttpResponse(b"".join(output))
 
 
+def welcome_of(request: HttpRequest) -> list[Html]:
+    return fragment(request, "web/partials/welcome.html", face_of(request), dict)
+
+
 def face_of(request: HttpRequest) -> Hashable:
     """What a page shows of the visitor."""
     user = request.user
@@ -111,11 +128,13 @@ def face_of(request: HttpRequest) -> Hashable:
 
 def _header(request: HttpRequest) -> list[Html]:
     template, user = "web/partials/header.html", request.user
-    if not isinstance(user, User):
-        # The sign-in link leads back to this very page.
-        here = request.get_full_path()
-        return fragment(request, template, here, lambda: {"back": here})
     route = request.resolver_match and request.resolver_match.view_name
+    if not isinstance(user, User):
+        # The sign-in link leads back to this very page, which the home page need not say.
+        here = request.get_full_path()
+        marks = {"back": here} if here == "/" else {"quoted_back": mark("quoted_back")}
+        (header,) = fragment(request, template, (route, here == "/"), lambda: marks)
+        return [header.filled(quoted_back=quote(here))]
     # Staff's menu counts what waits for them.
     shown = None if user.is_staff else (face_of(request), route, unread_count(user))
     return fragment(request, template, shown, dict)

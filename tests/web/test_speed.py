@@ -94,7 +94,7 @@ HIDINGS = {
 def test_a_hidden_post_leaves_every_kept_page(how):
     make_post("Other")
     post = make_post("Secret", author=make_user("keeper"), tags=["clue"])
-    pages = ["/", "/hot/", "/posts/other/", "/api/v1/posts/", "/feed.xml"]
+    pages = ["/", "/hot/", "/for-you/", "/posts/other/", "/api/v1/posts/", "/feed.xml"]
     assert all("Secret" in Client().get(url).text for url in pages)
     assert Client().get("/posts/secret/").status_code == 200
     HIDINGS[how](post)
@@ -172,6 +172,35 @@ def test_shared_suggestions_leave_out_what_is_not_for_the_reader():
     assert titles(client.get("/posts/opened/")) == ["Fresh"]
     assert len(titles(Client().get("/posts/opened/"))) == 5
     assert titles(client.get("/posts/opened/")) == ["Fresh"]
+
+
+def test_readers_of_one_suggested_post_each_get_their_own_reason_and_menu():
+    make_post("Soup", tags=["<food>"], category="Home")
+    pages = {}
+    for name, topic in (("ann", "<food>"), ("bob", "Home")):
+        client = signed_in(make_user(name))
+        client.post("/me/interests/", {"others": topic}, follow=True)
+        pages[name] = client.get("/for-you/").text
+    guests = Client().get("/for-you/").text
+    assert "Because you follow &lt;food&gt;" in pages["ann"]
+    assert "Because you follow Home" in pages["bob"]
+    assert "@ann" not in pages["bob"]
+    assert "not-interested" in pages["bob"]
+    assert "Soup" in guests
+    assert "Because you follow" not in guests
+    assert "not-interested" not in guests
+
+
+def test_a_guests_sign_in_link_leads_back_to_each_page(client):
+    make_post("One")
+    make_post("Two")
+    for url, link in (
+        ("/posts/one/", "?next=/posts/one/"),
+        ("/posts/two/?a=1&b=2", "?next=/posts/two/%3Fa%3D1%26b%3D2"),
+        ("/", ""),
+        ("/?page=1", "?next=/%3Fpage%3D1"),
+    ):
+        assert f'class="button quiet" href="/sign-in/{link}"' in client.get(url).text
 
 
 def test_signing_out_ends_a_copied_session():

@@ -53,7 +53,8 @@ class RecommendationsView(SuggestionsView):
         The first page ranks anew, and later pages continue that list.
         """
         continuing = request.query_params.get("page", "1") != "1"
-        return self.page_of(serving.suggestions_for(self.reader, continuing=continuing))
+        found = serving.suggestions_for(self.reader, continuing=continuing, as_cards=True)
+        return self.page_of(found)
 
 
 class RelatedPostsView(SuggestionsView):
@@ -61,4 +62,5 @@ class RelatedPostsView(SuggestionsView):
     def get(self, request: Request, id: int) -> Response:
         """Five posts most like this one, then five others for the caller."""
         posts = Post.objects.visible_to(self.reader.viewer, own_drafts=True)
-        return self.page_of(serving.related_posts(self.reader, get_object_or_404(posts, pk=id)))
+        post = get_object_or_404(posts, pk=id)
+        return self.page_of(serving.related_posts(self.reader, post, as_cards=True))

@@ -24,7 +24,7 @@ from recommend import tallies
 from recommend.models import Dismissal
 from recommend.ranker import Ranker
 from recommend.reasons import Suggestion
-from recommend.serving import GROUP_LENGTH, Place, _placed, _shown, related_posts
+from recommend.serving import GROUP_LENGTH, Place, headlines, related_posts
 
 SHARED_SECONDS = 60
 _TEMPLATE = "suggestions/partials/read_next.html"
@@ -55,10 +55,10 @@ def new_picks(request: HttpRequest, post: Post) -> SharedPicks:
     moment, ranker = _moment(request), Ranker(Reader(AnonymousUser()))
 
     def similar() -> list[Suggestion]:
-        return _shown(ranker, _placed(ranker.like_post(post.pk, _SIMILAR), Place.SIMILAR))
+        return headlines(ranker, ranker.like_post(post.pk, _SIMILAR), Place.SIMILAR)
 
     def general() -> list[Suggestion]:
-        return _shown(ranker, _placed(ranker.for_reader(_GENERAL), Place.PERSONAL))
+        return headlines(ranker, ranker.for_reader(_GENERAL), Place.PERSONAL)
 
     return SharedPicks(
         _shared.get_or_make((moment, post.slug), similar), _shared.get_or_make(moment, general)

@@ -9,14 +9,17 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.middleware import HtmxDetails
 
-from blogrec.behavior.queries import mark_reactions
 from blogrec.behavior.readers import Reader
 from blogrec.blog.models import Post
+from blogrec.web.cards import cards_of
+from blogrec.web.reuse import Html, mark, shared_page, welcome_of
+from blogrec.web.site import shelf_of
 from blogrec.web.suggestions.forms import TopicsForm
 from blogrec.web.views.guards import account_button, next_url, rate_limited, signed_in_user
 from blogrec.web.views.paging import page_of
 from recommend import actions, queries, tallies
 from recommend.models import Dismissal, SlotTally
+from recommend.reasons import Suggestion
 from recommend.serving import LIST_LENGTH, suggestions_for
 
 
@@ -25,10 +28,41 @@ def for_you(request: HttpRequest) -> HttpResponse:
     reader = Reader.of(request)
     suggestions = suggestions_for(reader, continuing=request.GET.get("page", "1") != "1")
     page = page_of(request, suggestions)
-    mark_reactions(reader, [suggestion.post for suggestion in page])
+    cards = _cards(request, list(page))
     is_blank = reader.viewer.pk and not page.has_previous() and suggestions.ranker.knows_nothing()
     topics = TopicsForm(signed_in_user(request)) if is_blank else None
-    return render(request, "suggestions/for_you.html", {"page": page, "topics": topics})
+    context = {"page": page, "topics": topics, "is_guest": not reader.viewer.pk}
+    if not cards:
+        page.object_list = []
+        return render(request, "suggestions/for_you.html", context)
+    shown = None if topics else (shelf_of(request).key, len(suggestions), context["is_guest"])
+    return shared_page(
+        request,
+        "suggestions/for_you.html",
+        shown,
+        lambda: context,
+        cards=cards,
+        welcome=welcome_of(request),
+    )
+
+
+def _cards(request: HttpRequest, suggestions: list[Suggestion]) -> list[Html]:
+    tallies.count("impressions", [(one.place, one.slot) for one in suggestions])
+    cards = cards_of(
+        request,
+        [one.post.pk for one in suggestions],
+        "suggestions/partials/card.html",
+        reason=mark("reason"),
+        click=mark("click"),
+        may_dismiss=request.user.is_authenticated,
+    )
+    return [
+        card.filled(
+            reason=one.reason, click=reverse("suggestion-click", args=[one.place, one.slot])
+        )
+        for one in suggestions
+        if (card := cards.get(one.post.pk))
+    ]
 
 
 # It only adds to an anonymous count, and is sent as the reader leaves the page.

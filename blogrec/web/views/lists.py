@@ -13,7 +13,7 @@ from blogrec.blog.archive import FIRST_YEAR, LAST_YEAR
 from blogrec.blog.models import Category, Post, Tag
 from blogrec.friends.rules import people_visible_to
 from blogrec.web.cards import cards_of
-from blogrec.web.reuse import face_of, fragment, shared_page
+from blogrec.web.reuse import shared_page, welcome_of
 from blogrec.web.site import shelf_of
 from blogrec.web.views.guards import signed_in_user
 from blogrec.web.views.paging import page_of
@@ -88,6 +88,6 @@ def _list(request: HttpRequest, template: str, ids: Any, **subject: Any) -> Http
         template,
         shown,
         lambda: {"page": page, **subject},
-        cards=cards_of(request, list(map(int, page.object_list))),
-        welcome=fragment(request, "web/partials/welcome.html", face_of(request), dict),
+        cards=list(cards_of(request, list(map(int, page.object_list))).values()),
+        welcome=welcome_of(request),
     )

@@ -1,17 +1,6 @@
-from collections.abc import Iterable
-
 from django import template
 
-from recommend import tallies
-from recommend.reasons import Suggestion
-
 register = template.Library()
-
-
-@register.simple_tag
-def count_impressions(suggestions: Iterable[Suggestion]) -> str:
-    tallies.count("impressions", [(one.place, one.slot) for one in suggestions])
-    return ""
 
 
 @register.filter
