@@ -19,6 +19,7 @@ CHUNK_BYTES = 12_000_000
 _CHUNK_LINES = 400_000
 _SEPARATORS = ",\t;|"
 _OPENING_LINES = 100
+_MOST_COLUMNS = 20
 # Few distinct values, each of which is then read once.
 _REPETITIVE = ("date", "model", "os")
 
@@ -54,19 +55,21 @@ class Layout:
 
     @classmethod
     def of(cls, opening: bytes) -> "Layout":
-        """A header isn't needed, but one that is there gives the order of the fields."""
+        """A header isn't needed, but one that is there says where the fields are."""
         if opening.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             raise BadInput("this is not UTF-8 text. Save the file as UTF-8.")
         lines = opening[:LONGEST_LINE].decode("utf-8-sig", "replace").splitlines()[:_OPENING_LINES]
         separator = max(_SEPARATORS, key=lambda it: sum(line.count(it) >= 4 for line in lines))
         for line in lines:
-            names = tuple(name.strip(' "').lower() for name in line.split(separator))[:5]
-            if set(names) == set(FIELDS):
-                return cls(separator, names)
+            cells = line.rstrip(separator).split(separator)[:_MOST_COLUMNS]
+            names = [cell.strip(' "').lower() for cell in cells]
+            if all(names.count(field) == 1 for field in FIELDS):
+                fields = (name if name in FIELDS else f"unused{n}" for n, name in enumerate(names))
+                return cls(separator, tuple(fields))
         return cls(separator, FIELDS)
 
     def split(self, chunk: bytes) -> pl.DataFrame:
-        """Empty fields are null, and `extra` is null unless a line has more than five."""
+        """Empty fields are null, and `extra` is null unless a line has too many."""
         names = [*self.fields, "extra"]
         schema = pl.Schema({n: pl.Categorical() if n in _REPETITIVE else pl.String for n in names})
         if b'"' in chunk or not chunk.isascii():

@@ -53,6 +53,8 @@ def small_pieces(monkeypatch):
         LOG.replace(",", "\t").rstrip(),
         "ID;Date;Phone;Model;OS\n;;;;\n" + LOG.replace(",", " ; "),
         "id,date,phone,os,model\n" + re.sub(r"(\w+),(\w+)\n", r"\2,\1,\n", LOG),
+        "No,id,date,phone,model,os,Remarks\n" + "".join(f"1,{row[:-1]},ok\n" for row in MARKET),
+        "id,date,phone,model,os,备注\n" + LOG.replace("\n", ',"好, 的"\n'),
         re.sub(r"[^,\n]+", r'"\g<0>"', LOG),
         re.sub(r",(\d{4})-(..)-(..)", r",\2/\3/\1 23:59", LOG),
         re.sub(r",(\d{4})-(..)-(..)", r",\1年\2月\3日", LOG),
