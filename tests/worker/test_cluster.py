@@ -54,8 +54,11 @@ def assert_same(ours, theirs, place):
         assert len(ours) == len(theirs), place
         for position, pair in enumerate(zip(ours, theirs, strict=True)):
             assert_same(*pair, f"{place}/{position}")
+    elif isinstance(ours, float):
+        # A factor near 0 carries the float32 rounding of the larger terms that it is the sum of.
+        assert ours == pytest.approx(theirs, rel=1e-4, abs=1e-5), place
     else:
-        assert ours == (pytest.approx(theirs, 1e-4) if isinstance(ours, float) else theirs), place
+        assert ours == theirs, place
 
 
 @pytest.mark.parametrize("name", sorted(JOBS))
