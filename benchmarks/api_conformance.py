@@ -18,11 +18,12 @@ from pathlib import Path
 from deploy.testing.site import Site
 
 _ACCOUNTS = {"guest": None, "user": "demo-programming-en", "staff": "demo-admin"}
+_PROGRAM = str(Path(sys.executable).with_name("schemathesis"))
 _SETTINGS = Path(__file__).with_name("schemathesis.toml")
 
 
 def conforms(site: Site, account: str | None, examples: int, options: list[str]) -> bool:
-    command = ["schemathesis", f"--config-file={_SETTINGS}", "run", f"{site.url}/api/schema/"]
+    command = [_PROGRAM, f"--config-file={_SETTINGS}", "run", f"{site.url}/api/schema/"]
     if account:
         password = json.loads((site.home / "demo-logins.json").read_text())[account]
         token = site.client().sign_in(account, password).headers["Authorization"]

@@ -57,6 +57,11 @@ def test_a_bad_period_is_refused(staff, query, message):
         assert (response.status_code, message in response.text) == (400, True)
 
 
+def test_a_malformed_page_size_is_refused_in_csv_too(staff):
+    assert staff.get("/api/v1/metrics/devices/?format=csv&page_size=5").status_code == 200
+    assert staff.get("/api/v1/metrics/devices/?format=csv&page_size=x").status_code == 400
+
+
 def test_polling_brings_figures_only_when_they_have_changed(staff, tracked):
     version = re.search(r'Version": "(.*?)"', staff.get("/dashboard/").text)[1]
     assert "<canvas" not in staff.get("/dashboard/", headers={"X-Figures-Version": version}).text

@@ -72,12 +72,13 @@ class RightNowView(MetricsView):
 class TableView(MetricsView):
     def table(self, name: str, rows: Sequence[Any]) -> HttpResponseBase:
         """A page of the rows, or all of them as CSV."""
+        # First, so that a malformed page is refused in either format.
+        on_page = self.paginate_queryset(rows)
         if self.wants_csv:
             serializer = self.get_serializer()
             cells = (list(serializer.to_representation(row).values()) for row in rows)
             return csv_download(name, list(serializer.fields), cells)  # type: ignore[attr-defined]
-        page = self.get_serializer(self.paginate_queryset(rows), many=True)
-        return self.get_paginated_response(page.data)
+        return self.get_paginated_response(self.get_serializer(on_page, many=True).data)
 
 
 class BreakdownView(TableView):
