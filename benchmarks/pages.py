@@ -18,8 +18,9 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from http.client import HTTPConnection
+from http.cookies import SimpleCookie
 
 import psutil
 
@@ -45,6 +46,13 @@ class Site:
         response.read()
         if response.status != 200:
             raise RuntimeError(f"{path} answered {response.status}")
+
+    def after_a_guest_read(self, path: str) -> "Site":
+        """With that guest's session in place of the account's."""
+        with self.connect() as connection:
+            connection.request("GET", path, headers={"User-Agent": BROWSER})
+            cookies = connection.getresponse().headers.get_all("Set-Cookie", [])
+        return replace(self, session=SimpleCookie("; ".join(cookies))["sessionid"].value)
 
     def connect(self) -> closing[HTTPConnection]:
         return closing(HTTPConnection("127.0.0.1", self.port, timeout=120))
@@ -116,15 +124,18 @@ def throughput(posts: int, with_model: bool) -> None:
     }
     with served(posts, with_model=with_model) as site:
         print(f"first request, which reads the catalog: {site.milliseconds('/', False):.0f} ms")
-        for signed_in, (name, path) in itertools.product((False, True), pages.items()):
-            site.rate(path, signed_in)
+        returning = site.after_a_guest_read(pages["one post"]())
+        visitors = [("new guest", site, False, 0.6), ("returning guest", returning, True, 0.6)]
+        visitors.append(("signed in", site, True, 0.3))
+        for visitor, (name, path) in itertools.product(visitors, pages.items()):
+            who, client, has_session, target = visitor
+            client.rate(path, has_session)
             rounds = [
-                (site.rate(path, signed_in), site.rate(lambda: "/bare/", False))
+                (client.rate(path, has_session), site.rate(lambda: "/bare/", False))
                 for _ in range(ROUNDS)
             ]
             ours, bare = map(statistics.median, zip(*rounds, strict=True))
             ratio = statistics.median(page / peer for page, peer in rounds)
-            who, target = ("signed in", 0.3) if signed_in else ("guest", 0.6)
             print(
                 f"{who}, {name}: {ours:.0f}/s beside {bare:.0f}/s, {ratio:.2f}x"
                 f" (at least {target}x: {verdict(ratio >= target)})"
