@@ -48,7 +48,7 @@ def quality(folder: Path, traditional: bool) -> None:
     print(f"{folder.name}: nDCG@10 {np.mean(scores):.4f} over {len(scores):,} queries")
 
 
-def speed(count: int, folders: Sequence[Path]) -> None:
+def speed(count: int, folders: Sequence[Path], pool_mb: int) -> None:
     from benchmarks.search_peer import Peer
 
     corpus = Reshuffled(folders) if folders else Generated()
@@ -64,6 +64,9 @@ def speed(count: int, folders: Sequence[Path]) -> None:
         report("Rebuild, CPU seconds", ours.cpu_seconds, time.process_time() - cpu_before, 2)
         report("Largest task, MB", ours.peak_mb, 2048, 1)
         _compare_queries(peer, queries)
+        if pool_mb:
+            _enlarge_pool(pool_mb)
+            _compare_queries(peer, queries)
         _time_refresh()
         (home / "queries").write_bytes(orjson.dumps(queries[:200]))
         serve = [sys.executable, "-m", "benchmarks.search", "serve", home / "queries"]
@@ -125,6 +128,14 @@ def _compare_queries(peer: Any, queries: list[str]) -> None:
         report("  beside tantivy with no count of matches", ours, skipping, target)
 
 
+def _enlarge_pool(megabytes: int) -> None:
+    from django.db import connection
+
+    print(f"From here on, MySQL's buffer pool has {megabytes} MB")
+    with connection.cursor() as cursor:
+        cursor.execute("SET GLOBAL innodb_buffer_pool_size = %s", [megabytes * 2**20])
+
+
 def _time_refresh() -> None:
     from blogrec.blog.models import Post
     from search.delta import refresh
@@ -160,13 +171,14 @@ def main() -> None:
     judged.add_argument("--traditional", action="store_true", help="convert the posts first")
     timed.add_argument("--posts", type=int, default=100_000)
     timed.add_argument("--text", nargs="+", type=Path, default=[], help="in place of generated")
+    timed.add_argument("--pool-mb", type=int, default=0, help="then resize MySQL's buffer pool")
     commands.add_parser("serve").add_argument("queries", type=Path)
     options = parser.parse_args()
     if options.command == "quality":
         for folder in options.folders:
             quality(folder.resolve(), options.traditional)
     elif options.command == "speed":
-        speed(options.posts, options.text)
+        speed(options.posts, options.text, options.pool_mb)
     else:
         serve(options.queries)
 

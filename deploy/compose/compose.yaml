@@ -36,6 +36,7 @@ services:
 
   mysql:
     image: mysql:8.4
+    command: --innodb-buffer-pool-size=1G
     restart: unless-stopped
     environment:
       MYSQL_DATABASE: blogrec
