@@ -18,7 +18,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from http.client import HTTPConnection
 from http.cookies import SimpleCookie
 
@@ -37,44 +37,43 @@ class Site:
     port: int
     process: psutil.Process
     posts: int
-    session: str
+    account_session: str
 
-    def get(self, connection: HTTPConnection, path: str, signed_in: bool) -> None:
-        cookie = {"Cookie": f"sessionid={self.session}"} if signed_in else {}
+    def get(self, connection: HTTPConnection, path: str, session: str) -> None:
+        cookie = {"Cookie": f"sessionid={session}"} if session else {}
         connection.request("GET", path, headers={"User-Agent": BROWSER, **cookie})
         response = connection.getresponse()
         response.read()
         if response.status != 200:
             raise RuntimeError(f"{path} answered {response.status}")
 
-    def after_a_guest_read(self, path: str) -> "Site":
-        """With that guest's session in place of the account's."""
+    def guest_session_after(self, path: str) -> str:
         with self.connect() as connection:
             connection.request("GET", path, headers={"User-Agent": BROWSER})
             cookies = connection.getresponse().headers.get_all("Set-Cookie", [])
-        return replace(self, session=SimpleCookie("; ".join(cookies))["sessionid"].value)
+        return SimpleCookie("; ".join(cookies))["sessionid"].value
 
     def connect(self) -> closing[HTTPConnection]:
         return closing(HTTPConnection("127.0.0.1", self.port, timeout=120))
 
-    def rate(self, path: Callable[[], str], signed_in: bool) -> float:
+    def rate(self, path: Callable[[], str], session: str = "") -> float:
         started = time.perf_counter()
 
         def client(_: int) -> int:
             count = 0
             with self.connect() as connection:
                 while time.perf_counter() - started < ROUND_SECONDS:
-                    self.get(connection, path(), signed_in)
+                    self.get(connection, path(), session)
                     count += 1
             return count
 
         with ThreadPoolExecutor(CLIENTS) as pool:
             return sum(pool.map(client, range(CLIENTS))) / (time.perf_counter() - started)
 
-    def milliseconds(self, path: str, signed_in: bool) -> float:
+    def milliseconds(self, path: str, session: str = "") -> float:
         with self.connect() as connection:
             started = time.perf_counter()
-            self.get(connection, path, signed_in)
+            self.get(connection, path, session)
             return (time.perf_counter() - started) * 1000
 
 
@@ -86,7 +85,7 @@ def running(command: list[str], path: str) -> Iterator[tuple[int, psutil.Process
     try:
         while server.poll() is None:
             try:
-                Site(port, psutil.Process(), 0, "").milliseconds(path, False)
+                Site(port, psutil.Process(), 0, "").milliseconds(path)
                 break
             except (OSError, RuntimeError):
                 time.sleep(0.5)
@@ -123,16 +122,16 @@ def throughput(posts: int, with_model: bool) -> None:
         "for you": lambda: "/for-you/",
     }
     with served(posts, with_model=with_model) as site:
-        print(f"first request, which reads the catalog: {site.milliseconds('/', False):.0f} ms")
-        returning = site.after_a_guest_read(pages["one post"]())
-        visitors = [("new guest", site, False, 0.6), ("returning guest", returning, True, 0.6)]
-        visitors.append(("signed in", site, True, 0.3))
-        for visitor, (name, path) in itertools.product(visitors, pages.items()):
-            who, client, has_session, target = visitor
-            client.rate(path, has_session)
+        print(f"first request, which reads the catalog: {site.milliseconds('/'):.0f} ms")
+        visitors = [
+            ("new guest", "", 0.6),
+            ("returning guest", site.guest_session_after(pages["one post"]()), 0.6),
+            ("signed in", site.account_session, 0.3),
+        ]
+        for (who, session, target), (name, path) in itertools.product(visitors, pages.items()):
+            site.rate(path, session)
             rounds = [
-                (client.rate(path, has_session), site.rate(lambda: "/bare/", False))
-                for _ in range(ROUNDS)
+                (site.rate(path, session), site.rate(lambda: "/bare/")) for _ in range(ROUNDS)
             ]
             ours, bare = map(statistics.median, zip(*rounds, strict=True))
             ratio = statistics.median(page / peer for page, peer in rounds)
@@ -162,7 +161,13 @@ def growth(posts: int, with_model: bool) -> None:
             *((page, True) for page in own),
         ]:
             times = [
-                [site.milliseconds(path.format(deep=site.posts // 21), signed_in) for site in sites]
+                [
+                    site.milliseconds(
+                        path.format(deep=site.posts // 21),
+                        site.account_session if signed_in else "",
+                    )
+                    for site in sites
+                ]
                 for _ in range(3 * ROUNDS)
             ]
             small, large = map(statistics.median, zip(*times, strict=True))
