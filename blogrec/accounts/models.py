@@ -6,8 +6,10 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from blogrec.core.fields import KeyField
+from blogrec.core.languages import Language
 
 USERNAME_LENGTH = 150
+ALL_LANGUAGES = "all"
 
 
 class User(AbstractUser):
@@ -33,6 +35,22 @@ class User(AbstractUser):
     avatar = models.CharField(_("avatar"), max_length=200, blank=True)
     is_trusted = models.BooleanField(
         _("trusted"), default=False, help_text=_("Their links are never held for review.")
+    )
+    language = models.CharField(
+        _("interface language"),
+        max_length=10,
+        blank=True,
+        choices=[("", _("Same as my browser")), *Language.choices],
+    )
+    suggestion_language = models.CharField(
+        _("language of suggestions"),
+        max_length=10,
+        blank=True,
+        choices=[
+            ("", _("Follow what I read")),
+            (ALL_LANGUAGES, _("Both languages")),
+            *Language.choices,
+        ],
     )
 
     REQUIRED_FIELDS = []
