@@ -1,4 +1,4 @@
-"""Narrowing results by category, tag, author and date, and counting what each choice would keep."""
+"""Narrowing results by label, author, language and date, and counting what each choice keeps."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -12,6 +12,7 @@ from django.utils import timezone
 from blogrec.accounts.models import User
 from blogrec.blog.models import Category, Label, Post, PostQuerySet, Tag
 from blogrec.core.bulk import fetch_rows
+from blogrec.core.languages import Language
 
 CHOICES = 10
 
@@ -22,6 +23,8 @@ class Filters:
     category: str = ""
     tag: str = ""
     author: str = ""
+    # As in Post.language.
+    language: str = ""
     # Days of the site's time zone, both included.
     since: date | None = None
     until: date | None = None
@@ -36,6 +39,8 @@ class Filters:
             posts = posts.filter(tags=_label_called(Tag, self.tag))
         if self.author:
             posts = posts.filter(author__username=self.author)
+        if self.language:
+            posts = posts.filter(language=self.language)
         if self.since:
             posts = posts.filter(published_at__gte=_moment(self.since, time.min))
         if self.until:
@@ -62,15 +67,17 @@ class Choice(NamedTuple):
 
 
 def count_choices(ids: Sequence[int]) -> dict[str, list[Choice]]:
-    """The commonest categories, tags and authors, and the latest years, of posts already found."""
+    """The commonest languages, labels and authors, and the latest years, of posts already found."""
     listed = RawSQL(",".join(str(int(post)) for post in ids) or "NULL", [])
     posts = Post.objects.filter(pk__in=listed).order_by()
-    rows = fetch_rows(posts.values_list("category", "author", "published_at"))
+    rows = fetch_rows(posts.values_list("category", "author", "language", "published_at"))
     tags = fetch_rows(Post.tags.through.objects.filter(post__in=listed).values_list("tag"))
     zone = timezone.get_current_timezone()
-    years = Counter(at.replace(tzinfo=UTC).astimezone(zone).year for _, _, at in rows if at)
+    years = Counter(at.replace(tzinfo=UTC).astimezone(zone).year for *_, at in rows if at)
     latest_years = sorted(years.items(), reverse=True)[:CHOICES]
+    languages = Counter(row[2] for row in rows).most_common()
     return {
+        "language": [Choice(code, Language(code).label, count) for code, count in languages],
         "category": _commonest(Category.objects.values_list("pk", "slug", "name"), rows, 0),
         "tag": _commonest(Tag.objects.values_list("pk", "slug", "name"), tags, 0),
         "author": _commonest(User.objects.values_list("pk", "username", "nickname"), rows, 1),

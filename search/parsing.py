@@ -1,6 +1,7 @@
 """From what a reader typed to the terms to look for."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -8,8 +9,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from hadoop.text import keys
+from hadoop.text.code import OPTION, identifiers
 from hadoop.text.dictionary import Dictionary
-from hadoop.text.folding import fold
+from hadoop.text.folding import fold, folded_starts
 from hadoop.text.tokens import RUN_OR_WORD, SHORT_RUN, cut, is_cjk, stem, units
 from search.stop_words import STOP_WORDS
 
@@ -83,6 +85,12 @@ class Synonyms:
         return sorted({other for word, others in entries if word in row for other in others})
 
 
+class Exclusion(NamedTuple):
+    phrase: Phrase
+    # The key of the option that it may be instead, as in rm -rf. Posts with that are kept.
+    option: int | None
+
+
 @dataclass
 class Query:
     weights: dict[int, float] = field(default_factory=lambda: defaultdict(float))
@@ -92,12 +100,16 @@ class Query:
     prefixes: dict[str, int] = field(default_factory=dict)
     synonyms: list[Phrase] = field(default_factory=list)
     phrases: list[Phrase] = field(default_factory=list)
-    excluded: list[Phrase] = field(default_factory=list)
+    excluded: list[Exclusion] = field(default_factory=list)
+    # The keys of `weights` that also count inside an identifier.
+    inner: set[int] = field(default_factory=set)
+    options: set[int] = field(default_factory=set)
     # Whether posts with parts of the keywords are worth showing when none has a whole one.
     can_loosen: bool = False
     # What to highlight: stems, and stretches of folded text.
     stems: set[str] = field(default_factory=set)
     stretches: set[str] = field(default_factory=set)
+    identifiers: set[str] = field(default_factory=set)
 
 
 class _Word(NamedTuple):
@@ -115,12 +127,17 @@ def parse(text: str, dictionary: Dictionary, synonyms: Synonyms, *, typing: bool
     query = Query()
 
     def take_operator(match: re.Match[str]) -> str:
-        is_excluded = match[1] or match[3]
-        if phrase := Phrase.of(match[3] or match[2], dictionary):
-            (query.excluded if is_excluded else query.phrases).append(phrase)
+        phrase = Phrase.of(match[3] or match[2], dictionary)
+        if phrase and (match[1] or match[3]):
+            option = OPTION.match(match[0])
+            query.excluded.append(Exclusion(phrase, _add_option(query, option) if option else None))
+        elif phrase:
+            query.phrases.append(phrase)
         return " "
 
     free = _OPERATOR.sub(take_operator, _LONE_QUOTES.sub(r'\1"\2"', fold(text)))
+    for option in OPTION.finditer(free):
+        _add_option(query, option)
     if typing and free[-1:].isalnum():
         free += "*"
     for required in query.phrases:
@@ -131,9 +148,37 @@ def parse(text: str, dictionary: Dictionary, synonyms: Synonyms, *, typing: bool
     ]
     for synonym in query.synonyms:
         _highlight(query, synonym.text)
+    for inner in identifiers(without_operators(text)):
+        _add_identifier(query, [word for _, word in inner])
     if query.phrases:
         query.keywords, query.can_loosen = [], False
     return query
+
+
+def without_operators(text: str, *, keep_phrases: bool = False) -> str:
+    """The text as typed, with spaces in place of its exclusions and phrases."""
+    folded, starts = _LONE_QUOTES.sub(r'\1"\2"', fold(text)), folded_starts(text)
+    kept = list(text)
+    for match in _OPERATOR.finditer(folded):
+        if match[1] or match[3] or not keep_phrases:
+            first, last = (bisect_left(starts, place) for place in match.span())
+            kept[first:last] = " " * (last - first)
+    return "".join(kept)
+
+
+def _add_option(query: Query, option: re.Match[str]) -> int:
+    query.options.add(key := keys.option_key(option[1]))
+    query.stretches.add(option[0])
+    return key
+
+
+def _add_identifier(query: Query, words: list[str]) -> None:
+    """PointerException also finds "pointer exception" and NullPointerException."""
+    if spaced := Phrase.of(" ".join(words)):
+        inside = Terms(tuple(map(keys.inner_key, spaced.terms.keys)), spaced.terms.least)
+        query.synonyms += [spaced, spaced._replace(terms=inside)]
+        query.stretches.add(spaced.text)
+        query.identifiers.add("".join(words))
 
 
 def _add_phrase(query: Query, phrase: Phrase) -> None:
@@ -201,6 +246,7 @@ def _add_free_text(query: Query, free: str, dictionary: Dictionary) -> None:
             query.stretches.add(first + second)
         elif ignored.isdisjoint(pair):
             query.weights[keys.term_key(pair)] += _NEIGHBORS_WEIGHT
+            query.inner.add(keys.term_key(pair))
 
 
 def _is_stemmed(word: _Word) -> bool:
@@ -223,13 +269,16 @@ def _add_word(query: Query, word: _Word, *, as_prefix: bool) -> list[Terms]:
         return [Terms(pairs, len(pairs) if len(pairs) < 3 else (len(pairs) + 1) // 2)]
     else:
         key = keys.unit_key(stem(text))
+        query.inner.add(key)
+        also = [Terms((keys.inner_key(key),), 1)]
         is_long_enough = as_prefix and len(text) >= _SHORTEST_PREFIX and text[0].isalpha()
         if (word.starred or is_long_enough) and len(query.prefixes) < _MOST_PREFIXES:
             query.prefixes[text] = _STARRED_WORDS if word.starred else _UNSTARRED_WORDS
         if spaced := re.fullmatch(r"([a-z]{2,})(\d+)", text):
             # python3 also finds Python 3.
-            also = [Terms((keys.term_key([stem(spaced[1]), spaced[2]]),), 1)]
-            query.weights[also[0].keys[0]] += 1
+            pair = keys.term_key([stem(spaced[1]), spaced[2]])
+            also.append(Terms((pair,), 1))
+            query.weights[pair] += 1
             query.stretches.add(" ".join(spaced.groups()))
     query.weights[key] += 1
     return [Terms((key,), 1), *also]

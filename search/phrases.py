@@ -1,5 +1,7 @@
 """Confirming long phrases in the posts' text, since the index knows only pairs of neighbors."""
 
+import numpy as np
+
 from blogrec.blog.models import Post
 from blogrec.core.bulk import fetch_rows
 from hadoop.text.folding import fold
@@ -10,23 +12,30 @@ from search.sight import Sight
 
 
 class PhraseCheck:
-    def __init__(self, query: Query, sight: Sight) -> None:
-        self.needed = [phrase.to_verify for phrase in query.phrases if phrase.to_verify]
-        self._banned = [phrase.to_verify for phrase in query.excluded if phrase.to_verify]
-        self._sight, self.characters_read = sight, 0
+    def __init__(self, query: Query, suspects: dict[str, np.ndarray], sight: Sight) -> None:
+        self._needed = [phrase.to_verify for phrase in query.phrases if phrase.to_verify]
+        self._suspects, self._sight, self.characters_read = suspects, sight, 0
+
+    def doubtful(self, ids: list[int]) -> list[int]:
+        return [post for post in ids if self._needed or self._banned(post)]
 
     def failing(self, ids: list[int]) -> set[int]:
         """The posts that lack a phrase, or hold an excluded one."""
         if not ids:
             return set()
         labels, failed = _labels(ids), set(ids)
-        for post, title, html in self._sight.texts(ids):
-            fields = [title, *labels[post], visible_text(html)]
+        for post, title, summary, html in self._sight.texts(ids):
+            fields = [title, *labels[post], summary, visible_text(html)]
             self.characters_read += sum(map(len, fields))
             row = "|".join(f" {' '.join(units(fold(field)))} " for field in fields)
-            if all(p in row for p in self.needed) and not any(p in row for p in self._banned):
+            if all(p in row for p in self._needed) and not any(
+                p in row for p in self._banned(post)
+            ):
                 failed.remove(post)
         return failed
+
+    def _banned(self, post: int) -> list[str]:
+        return [phrase for phrase, suspects in self._suspects.items() if suspects[post]]
 
 
 def _labels(ids: list[int]) -> dict[int, set[str]]:

@@ -1,7 +1,7 @@
 """Searching as one viewer. The page, the API and `search_posts` all come through here."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +18,7 @@ from search.ranking import Ranking, best_first
 from search.reader import IndexReader
 from search.sight import Sight, among
 from search.snippets import Highlighter
+from search.spelling import Speller
 
 MOST_RESULTS = 2000
 # A phrase of three or more units is checked in the posts' text, until this much has been read.
@@ -41,11 +42,14 @@ class Results:
     is_cut_short: bool = False
     # No post holds a whole keyword; these hold parts.
     is_partial: bool = False
+    # What was typed found nothing, and these are the results of this spelling.
+    corrected_to: str = ""
 
 
 class Searcher:
     def __init__(self, viewer: Viewer) -> None:
         self.reader, self.sight = IndexReader(), Sight(viewer)
+        self.speller = Speller(self.reader, self.sight)
 
     def parse(self, text: str, *, typing: bool = False) -> Query:
         return parse(text, self.reader.built.dictionary, self.reader.synonyms, typing=typing)
@@ -60,33 +64,51 @@ class Searcher:
         typing: bool = False,
     ) -> Results:
         query = self.parse(text, typing=typing)
-        if not query.weights:
+        if not (query.weights or query.options):
             return Results(query, [])
-        ranking, is_partial = Ranking(self.reader, query), False
         narrowed = bool(filters) or newest_first
-        # Whether to loosen must not depend on the filters, or their counts would be wrong.
-        ids, is_cut_short = self._take(query, ranking, 1 if narrowed else limit)
-        if not ids and query.can_loosen:
-            ranking = Ranking(self.reader, query, loosely=True)
-            ids, is_cut_short = self._take(query, ranking, 1 if narrowed else limit)
-            is_partial = bool(ids)
+        # What is searched for must not depend on the filters, or their counts would be wrong.
+        first = 1 if narrowed else limit
+        ranking, results = self._match(query, first)
+        # Quotation marks insist on a spelling.
+        may_correct = not (results.ids or typing or query.phrases)
+        if may_correct and (better := self.speller.correction(text)):
+            ranking, results = self._match(self.parse(better), first)
+            results = replace(results, corrected_to=better if results.ids else "")
         if narrowed:
             allowed = self._narrowed(ranking.scores, filters or Filters(), newest_first)
-            ids, is_cut_short = self._take(query, ranking, limit, allowed)
-        return Results(query, ids, is_cut_short, is_partial)
+            ids, is_cut_short = self._take(results.query, ranking, limit, allowed)
+            results = replace(results, ids=ids, is_cut_short=is_cut_short)
+        return results
 
     def hits(self, query: Query, ids: Sequence[int]) -> list[Hit]:
         """One page of results, ready to show."""
         cards = {post.pk: post for post in Post.objects.filter(pk__in=ids).as_cards()}
-        texts = {post: html for post, _, html in self.sight.texts(list(ids))}
+        texts = {post: html for post, _, _, html in self.sight.texts(list(ids))}
         mark = Highlighter(query)
         posts = [cards[post] for post in ids if post in cards and post in texts]
-        return [Hit(p, mark.whole(p.title), mark.snippet(visible_text(texts[p.pk]))) for p in posts]
+        return [
+            Hit(
+                post,
+                mark.whole(post.title),
+                mark.snippet(visible_text(texts[post.pk]), post.summary),
+            )
+            for post in posts
+        ]
 
     def posts_while_typing(self, text: str, limit: int) -> list[Post]:
         ids = self.search(text, limit=limit, typing=True).ids
         posts = Post.objects.only("title", "slug").in_bulk(ids)
         return [posts[post] for post in ids if post in posts]
+
+    def _match(self, query: Query, limit: int) -> tuple[Ranking, Results]:
+        ranking = Ranking(self.reader, query)
+        results = Results(query, *self._take(query, ranking, limit))
+        if not results.ids and query.can_loosen:
+            ranking = Ranking(self.reader, query, loosely=True)
+            ids, is_cut_short = self._take(query, ranking, limit)
+            results = Results(query, ids, is_cut_short, is_partial=bool(ids))
+        return ranking, results
 
     def _narrowed(self, scores: np.ndarray, filters: Filters, newest_first: bool) -> Iterator[int]:
         """The visible matches that pass the filters, in order."""
@@ -110,9 +132,9 @@ class Searcher:
     ) -> tuple[list[int], bool]:
         """The first posts that are visible and hold the phrases, and whether more may follow."""
         found: list[int] = []
-        phrases = PhraseCheck(query, self.sight)
+        phrases = PhraseCheck(query, ranking.suspects, self.sight)
         for ids in self._visible(ranking, limit + 1, allowed):
-            doubtful = ids if phrases.needed else [post for post in ids if ranking.suspects[post]]
+            doubtful = phrases.doubtful(ids)
             if doubtful and phrases.characters_read >= MOST_CHARACTERS_READ:
                 return found, True
             failed = phrases.failing(doubtful)

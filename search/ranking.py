@@ -6,12 +6,12 @@ from collections.abc import Collection, Iterator, Mapping
 import numpy as np
 
 from hadoop.kernels.postings import FULL_WEIGHT, NOWHERE, Postings
-from hadoop.text.keys import spelling_key
+from hadoop.text.keys import inner_key, spelling_key
 from search.parsing import Query, Terms
 from search.reader import IndexReader
 
 # Beside the word itself.
-_PREFIX_WEIGHT, _SYNONYM_WEIGHT = 0.3, 0.8
+_PREFIX_WEIGHT, _INNER_WEIGHT, _SYNONYM_WEIGHT = 0.3, 0.5, 0.8
 _SAMPLE_WIDTH = 64
 
 
@@ -25,8 +25,13 @@ class Scorer:
     def rarity(self, posts: int) -> float:
         return math.log(1 + (max(self._reader.post_count - posts, 0) + 0.5) / (posts + 0.5))
 
-    def bm25(self, weights: Mapping[int, float]) -> np.ndarray:
-        return self.total({key: w * self.rarity(self._posts(key)) for key, w in weights.items()})
+    def bm25(self, weights: Mapping[int, float], inner: Collection[int] = ()) -> np.ndarray:
+        factors = {key: w * self.rarity(self._posts(key)) for key, w in weights.items()}
+        for key in inner:
+            # No rarer than the word itself, which it must not outrank.
+            rarity = self.rarity(max(self._posts(key), self._posts(inner_key(key))))
+            factors[inner_key(key)] = _INNER_WEIGHT * rarity
+        return self.total(factors)
 
     def total(self, factors: Mapping[int, float]) -> np.ndarray:
         sums = np.zeros(self._reader.places, np.float32)
@@ -74,14 +79,16 @@ class Ranking:
             [spelling_key(word) for word in reader.completions(prefix, most)]
             for prefix, most in query.prefixes.items()
         ]
-        phrases = [*query.synonyms, *query.excluded]
+        phrases = [*query.synonyms, *(phrase for phrase, _ in query.excluded)]
         keys = set(query.weights).union(*prefixed, *(phrase.terms.keys for phrase in phrases))
         keys = keys.union(*(terms.keys for terms in query.keywords))
+        keys = keys.union(query.options, map(inner_key, query.inner))
         scorer = Scorer(reader, keys)
-        scores = scorer.bm25(query.weights)
+        scores = scorer.bm25(query.weights, query.inner)
 
         keywords = [] if loosely else query.keywords
-        if keywords and {terms.keys for terms in keywords} != {(key,) for key in query.weights}:
+        scored = {(key,) for key in (*query.weights, *map(inner_key, query.inner))}
+        if keywords and {terms.keys for terms in keywords} != scored:
             scores *= np.logical_or.reduce([scorer.holding(terms) for terms in keywords])
         for spellings in filter(None, prefixed):
             # As one term, or a rare word that begins so would outrank the word itself.
@@ -91,16 +98,23 @@ class Ranking:
             share = _SYNONYM_WEIGHT / len(synonym.terms.keys)
             weights = dict.fromkeys(synonym.terms.keys, share)
             scores += scorer.bm25(weights) * scorer.holding(synonym.terms)
+        if query.options:
+            # An option says nothing without its command, unless it is all that was typed.
+            found = scorer.bm25(dict.fromkeys(query.options, 1))
+            scores += found * (scores > 0) if query.weights else found
         for phrase in query.phrases:
             scores *= scorer.holding(phrase.terms)
 
-        # Posts that hold all the pairs of an excluded phrase, and perhaps the phrase.
-        self.suspects = np.zeros(reader.places, bool)
-        for phrase in query.excluded:
+        # For each long excluded phrase, the posts that hold all its pairs, and perhaps the phrase.
+        self.suspects: dict[str, np.ndarray] = {}
+        for phrase, option in query.excluded:
+            holding = scorer.holding(phrase.terms)
+            if option is not None:
+                holding &= ~scorer.holding(Terms((option,), 1))
             if phrase.to_verify:
-                self.suspects |= scorer.holding(phrase.terms)
+                self.suspects[phrase.to_verify] = holding
             else:
-                scores *= ~scorer.holding(phrase.terms)
+                scores *= ~holding
         self.scores = scores
 
 

@@ -49,6 +49,7 @@ class Sight:
         return [post for post in ids if post in found]
 
     def texts(self, ids: list[int]) -> Iterator[tuple[Any, ...]]:
-        """Id, title and HTML, in no order."""
+        """Id, title, summary and HTML, in no order."""
         for some in batches(ids, 100):
-            yield from fetch_rows(among(self.posts, some).values_list("pk", "title", "html"))
+            posts = among(self.posts, some)
+            yield from fetch_rows(posts.values_list("pk", "title", "summary", "html"))

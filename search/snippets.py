@@ -5,10 +5,12 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from html import escape
+from itertools import islice
 from typing import NamedTuple
 
 from django.utils.safestring import SafeString
 
+from hadoop.text.code import identifiers
 from hadoop.text.folding import fold, folded_starts
 from hadoop.text.tokens import WORD, is_cjk, parts, splits_a_word, stem
 from search.parsing import Query
@@ -30,16 +32,18 @@ class _Match(NamedTuple):
 class Highlighter:
     def __init__(self, query: Query) -> None:
         self._stems, self._prefixes = query.stems, tuple(query.prefixes)
-        self._stretches = query.stretches
+        self._stretches, self._identifiers = query.stretches, query.identifiers
         self._in_word: dict[str, tuple[int, int, str] | None] = {}
 
     def whole(self, text: str) -> SafeString:
         return _marked(text, self._matches(text), 0, len(text))
 
-    def snippet(self, text: str) -> SafeString:
+    def snippet(self, *texts: str) -> SafeString:
+        """Of the first of the texts that show the most terms."""
+        matched = ((text, self._matches(text)) for text in texts if text)
+        text, matches = max(matched, key=lambda m: len({x.term for x in m[1]}), default=("", []))
         is_chinese = sum(1 for char in text[:60] if is_cjk(char)) > 20
         length = _CHINESE_LENGTH if is_chinese else SNIPPET_LENGTH
-        matches = self._matches(text)
         if len(text) <= length:
             return _marked(text, matches, 0, len(text))
         room = length - 2  # For an ellipsis at each end.
@@ -65,7 +69,16 @@ class Highlighter:
                 # Accents that folding dropped stay with their letter.
                 last = bisect_right(starts, starts[bisect_left(starts, end)]) - 1
                 found.append(_Match(bisect_right(starts, start) - 1, last, term))
-        return sorted(found)
+        return sorted([*found, *islice(self._in_identifiers(text), _MOST_MATCHES)])
+
+    def _in_identifiers(self, text: str) -> Iterator[_Match]:
+        for inner in identifiers(text) if self._stems else ():
+            whole = "".join(word for _, word in inner)
+            for part in (part for part in self._identifiers if part in whole):
+                yield _Match(inner[0][0], inner[-1][0] + len(inner[-1][1]), stem(part))
+            for start, word in inner:
+                if len(word) > 1 and stem(word) in self._stems:
+                    yield _Match(start, start + len(word), stem(word))
 
     def _in_stretches(self, folded: str) -> Iterator[tuple[int, int, str]]:
         for stretch in self._stretches:

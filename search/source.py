@@ -101,8 +101,8 @@ class Snapshot:
     def documents(self, posts: Iterable[int]) -> Iterator["Document"]:
         from hadoop.text.terms import Document
 
-        texts = Post.objects.order_by().values_list("pk", "title", "html")
+        texts = Post.objects.order_by().values_list("pk", "title", "html", "summary")
         for ids in batches(posts, _POSTS_AT_ONCE):
             found = {row[0]: row for row in fetch_rows(texts.filter(pk__in=ids))}
-            for post, title, html in (found[post] for post in ids if post in found):
-                yield Document(post, title, self._labels[post], html)
+            for post, title, html, summary in (found[post] for post in ids if post in found):
+                yield Document(post, title, self._labels[post], html, summary)

@@ -41,6 +41,15 @@ def word_key(characters_key: Any) -> Any:
     return joined(characters_key, 2)
 
 
+def inner_key(key: int) -> int:
+    """Of a word or a pair inside an identifier. Phrases and exclusions don't look there."""
+    return joined(key, 3)
+
+
+def option_key(name: str) -> int:
+    return text_key(f"-{name}")
+
+
 def spelling_key(word: str) -> int:
     """Of a word as it was written, unstemmed: what prefixes and corrections look for."""
     return text_key(f"~{word}")

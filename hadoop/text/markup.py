@@ -11,4 +11,6 @@ _TAG = re.compile(f"<{_REST_OF_TAG}")
 
 
 def visible_text(clean_html: str) -> str:
-    return " ".join(html.unescape(_TAG.sub(" ", _INLINE_TAG.sub("", clean_html))).split())
+    # Chinese puts no space before code, and an option is known by the space before it.
+    spaced = clean_html.replace("<code>-", " -")
+    return " ".join(html.unescape(_TAG.sub(" ", _INLINE_TAG.sub("", spaced))).split())

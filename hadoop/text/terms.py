@@ -1,18 +1,21 @@
 """The terms of many posts at once.
 
-They are every unit, every pair of neighboring units, jieba's words, the parts of compounds,
-unstemmed spellings and dictionary words. Two CJK characters are neighbors only if they touch.
+They are every unit, every pair of neighboring units, jieba's words, the parts of compounds and
+identifiers, options, unstemmed spellings and dictionary words. Two CJK characters are neighbors
+only if they touch.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from functools import lru_cache
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from hadoop.text import keys
+from hadoop.text.code import identifiers, options
 from hadoop.text.dictionary import Dictionary
 from hadoop.text.folding import FIELD_END, WORD_MARK, fold
 from hadoop.text.markup import visible_text
@@ -20,8 +23,8 @@ from hadoop.text.tokens import CJK_RANGES, SHORT_RUN, WORD, cut, parts, stem
 
 # A key, a post's place in its batch and a field's weight share one sortable 64-bit number.
 MOST_POSTS = 2**14
-# Of the title, the labels and the text.
-_FIELD_WEIGHTS = (3, 2, 1)
+# Of the title, the labels, the summary and the text.
+_FIELD_WEIGHTS = (3, 2, 1, 1)
 _LONGEST_SPELLING = 30
 
 _Found = tuple[np.ndarray, np.ndarray]  # Keys, and the field each was found in.
@@ -33,9 +36,10 @@ class Document(NamedTuple):
     # The names of its tags, category and author.
     labels: list[str]
     html: str
+    summary: str = ""
 
-    def folded_fields(self) -> list[str]:
-        return [fold(self.title), fold(" | ".join(self.labels)), fold(visible_text(self.html))]
+    def fields(self) -> list[str]:
+        return [self.title, " | ".join(self.labels), self.summary, visible_text(self.html)]
 
 
 @dataclass(frozen=True)
@@ -52,7 +56,8 @@ class Terms:
 
 
 def count_terms(documents: Sequence[Document], dictionary: Dictionary) -> Terms:
-    fields = [field for document in documents for field in document.folded_fields()]
+    written = [field for document in documents for field in document.fields()]
+    fields = list(map(fold, written))
     pieces = WORD.split(FIELD_END.join(fields) + FIELD_END)
     # With each word down to one mark, every unit is one character.
     skeleton = WORD_MARK.join(pieces[::2])
@@ -76,7 +81,9 @@ def count_terms(documents: Sequence[Document], dictionary: Dictionary) -> Terms:
         (keys.joined(key_at[left[paired]], key_at[right[paired]]), field_at[left[paired]]),
         *_chinese_words(skeleton, key_at, field_at, is_cjk),
         _other_forms(list(numbers), word_numbers, field_at[is_word]),
-        _dictionary_words(fields, dictionary),
+        _in_each(fields, lambda field: (keys.dictionary_key(w) for _, w in dictionary.find(field))),
+        _in_each(fields, lambda field: map(keys.option_key, options(field))),
+        _in_each(written, _inside_identifiers),
     ]
     spellings: Counter[str] = Counter()
     for word, count in occurrences.items():
@@ -120,12 +127,19 @@ def _other_forms(words: list[str], word_numbers: np.ndarray, fields: np.ndarray)
     return np.fromiter(chain.from_iterable(forms), np.uint64)[chosen], np.repeat(fields, repeats)
 
 
-def _dictionary_words(fields: list[str], dictionary: Dictionary) -> _Found:
-    rows = [
-        (keys.dictionary_key(word), number)
-        for number, field in enumerate(fields)
-        for _, word in dictionary.find(field)
-    ]
+def _inside_identifiers(field: str) -> Iterator[int]:
+    for inner in identifiers(field):
+        yield from _inner_keys(*(word for _, word in inner))
+
+
+@lru_cache(maxsize=20_000)
+def _inner_keys(*words: str) -> list[int]:
+    alone = [[stem(word)] for word in words if len(word) > 1]
+    return [keys.inner_key(keys.term_key(term)) for term in (*alone, *pairwise(map(stem, words)))]
+
+
+def _in_each(fields: list[str], keys_of: Callable[[str], Iterable[int]]) -> _Found:
+    rows = [(key, number) for number, field in enumerate(fields) for key in keys_of(field)]
     table = np.array(rows, np.uint64).reshape(-1, 2)
     return table[:, 0], table[:, 1]
 

@@ -77,5 +77,7 @@ def test_the_site_works_behind_the_example(site, nginx, tmp_path):
     post = browser.api("POST", "posts/", title="你好 C#", body="字" * 50_000, status="published")
     assert "你好 C#" in browser.get(post["url"].removeprefix(origin)).text
 
+    assert browser.get(f"/search/?q={'锁' * 1000}").status_code == 200
+
     # A monitor on the machine itself needs no TLS.
     assert site.client().get("/healthz", allow_redirects=False).status_code == 200

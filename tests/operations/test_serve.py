@@ -62,6 +62,10 @@ def test_an_empty_site_says_what_to_do_and_revives_its_processes(site):
     assert site.client().api("GET", "posts/")["results"] == []
     assert {site.client().get(path).status_code for path in ("/", "/hot/", "/for-you/")} == {200}
 
+    longest, too_long = (site.client().get(f"/search/?q={'𠮷' * n}") for n in (1000, 3000))
+    assert "No posts match" in longest.text
+    assert "up to 1000 characters" in too_long.text
+
     second = site.command("serve", "--bind=127.0.0.1:0")
     assert second.returncode == 1
     assert "already running" in second.stderr

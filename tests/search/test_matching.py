@@ -62,6 +62,72 @@ def test_every_field_is_searched_and_the_title_counts_most(index):
         assert found(query) == ["Labelled"]
 
 
+def test_a_summary_is_searched_and_shown(index):
+    make_post("Trip", summary="Three days among wild capybaras", body="We left at dawn.")
+    index()
+    assert found('"among wild capybaras"') == ["Trip"]
+    assert found("dawn -capybara") == []
+    assert ask("capybara")["results"][0]["snippet"].endswith("wild <mark>capybaras</mark>")
+    assert ask("trip")["results"][0]["snippet"] == "We left at dawn."
+
+
+def test_words_inside_identifiers(index):
+    bodies = {
+        "Trace": "It threw `IllegalStateException`.",
+        "Prose": "An illegal state, in words.",
+        "Web": "`XMLHttpRequest` and `parseURLs` use max_retry_count",
+    }
+    for title, body in bodies.items():
+        make_post(title, body=body)
+    index()
+    expected = {
+        "state exception": ["Trace", "Prose"],
+        "state": ["Prose", "Trace"],
+        **{query: ["Trace"] for query in ["exceptions", "StateException", "illegalstateexception"]},
+        **{query: ["Web"] for query in ["http request", "url", "retry", "maxRetryCount"]},
+        **{'"illegal state"': ["Prose"], "threw -state": ["Trace"]},
+    }
+    assert {query: found(query) for query in expected} == expected
+    assert ask("request")["did_you_mean"] is None
+
+
+def test_a_commands_options_are_not_exclusions(index):
+    bodies = {
+        "Unpack": "```sh\ntar -xzf a.tgz\n```",
+        "Pitch": "tar is sticky",
+        "Run": "用 java 的`-jar`参数，加上 -Xmx512m",
+        "Archive": "java 笔记-jar",
+        "Build": "g++ -O2 -fno-rtti, then kill -9 it",
+        "Types": "g++ and fno rtti",
+    }
+    for title, body in bodies.items():
+        make_post(title, body=body)
+    index()
+    expected = {
+        "tar -xzf": ["Unpack", "Pitch"],
+        'tar -"xzf"': ["Pitch"],
+        "tar -sticky": ["Unpack"],
+        "java -jar": ["Run"],
+        "java -Xmx": ["Run", "Archive"],
+        **{query: ["Build"] for query in ["g++ -fno-rtti", "kill -9", "-O2", "kill -xzf"]},
+    }
+    assert {query: found(query) for query in expected} == expected
+
+
+def test_a_query_with_no_hits_gets_those_of_its_correction(index):
+    make_post("Terraform state", category="Ops")
+    make_post("Terraform modules")
+    index()
+    answer = ask("terrafrom -modules")
+    assert (answer["did_you_mean"], answer["corrected"]) == ("terraform -modules", True)
+    assert answer["results"][0]["highlighted_title"] == "<mark>Terraform</mark> state"
+    assert found("terrafrom", category="ops") == ["Terraform state"]
+    assert len(found("terrafrom -modulez")) == 2
+    assert found('"terrafrom"') == []
+    partly = ask("terrafrom state")
+    assert (partly["count"], partly["corrected"]) == (1, False)
+
+
 def test_scores_are_bm25():
     posts = [make_post("x", body=body) for body in ["ox ox y", "ox y y y y y y", "y"]]
     rebuild()

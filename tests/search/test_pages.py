@@ -8,7 +8,7 @@ from django.db import connection
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from search.models import QueryCount, SynonymGroup
+from search.models import QUERY_LENGTH, QueryCount, SynonymGroup
 from tests.factories import make_post, make_user
 from tests.search.asking import ask, found, rebuild, tick
 from tests.web.browser import open_page
@@ -66,6 +66,7 @@ def test_odd_queries_find_nothing_and_stay_text(client):
         ({"q": "a\0"}, "Null characters"),
         ({"since": "May"}, "Write dates as"),
         ({"since": "2025-01-02", "until": "2025-01-01"}, "ends before it begins"),
+        ({"language": "fr"}, "not a valid choice"),
         ({"sort": "size"}, "not a valid choice"),
     ],
 )
@@ -77,12 +78,18 @@ def test_bad_parameters_are_explained(client, parameters, message):
     assert message in refused.text
 
 
-def test_the_page_offers_a_correction_and_takes_empty_fields(client):
+def test_the_page_shows_a_corrections_hits_and_takes_empty_fields(client):
     make_post("Kubernetes")
     tick()
     page = client.get("/search/?q=kuberentes&since=&until=&tag=&page=9").text
-    assert "No posts match" in page
+    assert "No post has “kuberentes”. Showing results for:" in page
+    assert "<mark>Kubernetes</mark>" in page
     assert re.search(r'<a href="\?q=kubernetes[^"]*">kubernetes</a>', page)
+
+
+def test_the_boxes_take_the_longest_query(client):
+    for path in ["/", "/search/"]:
+        assert re.search(f'name="q"[^>]* maxlength="{QUERY_LENGTH}"', client.get(path).text)
 
 
 def test_page_and_api_share_a_rate_limit(client, settings):

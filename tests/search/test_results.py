@@ -32,6 +32,9 @@ def shown(marked):
         ("dock mysql", "Ｄｏｃｋｅｒ与MySQL8", "<mark>Ｄｏｃｋｅｒ</mark>与<mark>MySQL8</mark>"),
         ("amp", "<b>amp</b> & co", "&lt;b&gt;<mark>amp</mark>&lt;/b&gt; &amp; co"),
         ("the fox -dog", "the fox, the dog", "the <mark>fox</mark>, the dog"),
+        ("pointers", "a NullPointerException", "a Null<mark>Pointer</mark>Exception"),
+        ("ElementById", "getElementById()", "<mark>getElementById</mark>()"),
+        ("rm -rf", "rm -rf build", "<mark>rm</mark> <mark>-rf</mark> build"),
         ("c", "C, C++ and C#", "<mark>C</mark>, C++ and C#"),
     ],
 )
@@ -100,12 +103,25 @@ def test_counts(teas):
         return {kind: [(c["name"], c["posts"]) for c in facets[kind]] for kind in facets}
 
     assert counts() == {
+        "language": [("English", 3)],
         "category": [("Food", 2), ("Travel", 1)],
         "tag": [("Green Leaf", 2), ("hot", 1)],
         "author": [("Ann Lee", 2), ("writer", 1)],
         "year": [("2024", 2), ("2023", 1)],
     }
     assert counts(author="ann")["category"] == [("Food", 1), ("Travel", 1)]
+
+
+def test_one_language_can_be_chosen(db, client):
+    make_post("Redis notes", body="How we keep sessions in a cache.")
+    make_post("Redis 笔记", body="我们如何把会话放在缓存里，以及为什么这样做。")
+    tick()
+    assert found("redis", language="en") == ["Redis notes"]
+    assert found("redis", language="zh") == found("redis", language="zh-hans") == ["Redis 笔记"]
+    assert 'href="?q=redis&amp;language=zh-hans"' in client.get("/search/?q=redis").text
+    page = client.get("/search/?q=redis&language=zh").text
+    assert "notes" not in page
+    assert '<a href="?q=redis" rel="nofollow" aria-current="true"><span class="name">中文' in page
 
 
 def test_pages_and_the_limit_on_results(teas):

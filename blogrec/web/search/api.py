@@ -17,6 +17,7 @@ from search.actions import DAYS_KEPT
 from search.reports import query_report
 
 SUGGESTED_QUERIES, SUGGESTED_POSTS = 3, 6
+_FACETS = ["language", "category", "tag", "author", "year"]
 _HTML = "Escaped text with matches in `<mark>`."
 
 
@@ -44,9 +45,10 @@ class HitPagination(Pagination):
             "has_more": {"type": "boolean", "description": "More may match than `count`."},
             "partial": {"type": "boolean", "description": "Only parts of the words were found."},
             "did_you_mean": text | {"nullable": True},
+            "corrected": {"type": "boolean", "description": "These are `did_you_mean`'s results."},
             "facets": {
                 "type": "object",
-                "properties": dict.fromkeys(["category", "tag", "author", "year"], choices),
+                "properties": dict.fromkeys(_FACETS, choices),
             },
         }
         return paginated
@@ -81,6 +83,7 @@ class SearchView(_SearchingView):
             "has_more": answer.results.is_cut_short,
             "partial": answer.results.is_partial,
             "did_you_mean": answer.correction() or None,
+            "corrected": bool(answer.results.corrected_to),
             "facets": {
                 kind: [choice._asdict() for choice in choices]
                 for kind, choices in answer.choices().items()
@@ -105,11 +108,9 @@ class SuggestionsView(_SearchingView):
     @extend_schema(parameters=[TextSerializer])
     def get(self, request: Request) -> Response:
         """For a search that is still being typed: ways to finish it, and the best posts."""
-        from search.spelling import completions
-
         text, searcher = _parameters(TextSerializer, request)["q"], searcher_for(self.reader)
         suggestions = {
-            "queries": completions(searcher, text, SUGGESTED_QUERIES),
+            "queries": searcher.speller.completions(text, SUGGESTED_QUERIES),
             "posts": searcher.posts_while_typing(text, SUGGESTED_POSTS),
         }
         return Response(self.get_serializer(suggestions).data)

@@ -7,6 +7,7 @@ from rest_framework import serializers
 
 from blogrec.behavior.queries import mark_reactions
 from blogrec.behavior.readers import Reader
+from blogrec.core.languages import Language
 from search.actions import count_query
 from search.filters import Choice, Filters, count_choices
 from search.models import QUERY_LENGTH
@@ -31,9 +32,13 @@ class SearchSerializer(TextSerializer):
     category = serializers.CharField(default="", allow_blank=True, help_text="Slug or name.")
     tag = serializers.CharField(default="", allow_blank=True, help_text="Slug or name.")
     author = serializers.CharField(default="", allow_blank=True, help_text="Username.")
+    language = serializers.ChoiceField([*Language.values, "zh"], default="", allow_blank=True)
     since = serializers.DateField(required=False, error_messages=_DAY_ERRORS)
     until = serializers.DateField(required=False, error_messages=_DAY_ERRORS, help_text="Included.")
     sort = serializers.ChoiceField(["relevance", "date"], default="relevance")
+
+    def validate_language(self, language: str) -> str:
+        return Language.CHINESE if language == "zh" else language
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if "since" in attrs and "until" in attrs and attrs["since"] > attrs["until"]:
@@ -63,9 +68,7 @@ class Answer:
         return count_choices(self.results.ids)
 
     def correction(self) -> str:
-        from search.spelling import correction
-
-        return correction(self.searcher, self.text)
+        return self.results.corrected_to or self.searcher.speller.correction(self.text)
 
     def count_once(self, page_number: int) -> None:
         """Turning a page, narrowing and sorting are not new searches."""

@@ -9,11 +9,10 @@ from blogrec.core.rates import seconds_to_wait
 from blogrec.web.dashboards.base import staff_only
 from blogrec.web.search.asking import Answer, SearchSerializer
 from blogrec.web.views.paging import page_of
-from search.filters import Choice
 from search.reports import query_report
 
 REPORT_PERIODS = [7, 30, 90]
-_FILTERS = ["category", "tag", "author", "since", "until"]
+_FILTERS = ["language", "category", "tag", "author", "since", "until"]
 
 
 def search(request: HttpRequest) -> HttpResponse:
@@ -33,30 +32,33 @@ def search(request: HttpRequest) -> HttpResponse:
             "answer": answer,
             "page": page,
             "hits": answer.hits(list(page)),
-            "groups": _groups(request, answer.choices()),
+            "groups": _groups(request, answer),
             "unfiltered": _link(request, dict.fromkeys(_FILTERS, "")),
         }
     return render(request, "search/results.html", context)
 
 
-def _groups(request: HttpRequest, choices: dict[str, list[Choice]]) -> list[dict[str, Any]]:
+def _groups(request: HttpRequest, answer: Answer) -> list[dict[str, Any]]:
     """Each choice as a link that sets its filter, or clears it if it is set."""
     headings = {
+        "language": _("Language"),
         "category": _("Category"),
         "tag": _("Tag"),
         "author": _("Author"),
         "year": _("Year"),
     }
-    groups = []
+    choices, groups = answer.choices(), []
+    chosen = request.GET.dict() | {"language": answer.filters.language}
     for kind, heading in headings.items():
         links = []
         for choice in choices[kind]:
             days = {"since": f"{choice.value}-01-01", "until": f"{choice.value}-12-31"}
             wanted = days if kind == "year" else {kind: choice.value}
-            is_set = all(request.GET.get(name) == value for name, value in wanted.items())
+            is_set = all(chosen.get(name) == value for name, value in wanted.items())
             url = _link(request, dict.fromkeys(wanted, "") if is_set else wanted)
             links.append({"choice": choice, "is_set": is_set, "url": url})
-        if links:
+        # A site in one language has no use for that choice.
+        if links and (kind != "language" or len(links) > 1 or chosen[kind]):
             groups.append({"heading": heading, "links": links})
     return groups
 

@@ -83,6 +83,7 @@ def _processes(bind: str, web_workers: int) -> dict[str, list[str]]:
             *(*python, "gunicorn", "blogrec.wsgi", f"--bind={bind}", f"--workers={web_workers}"),
             *("--threads=4", "--log-level=warning", "--graceful-timeout=3"),
             *("--forwarded-allow-ips=", "--no-control-socket"),
+            "--config=python:worker.web_server",
         ],
         # A fresh process for each run gives its memory back afterwards.
         "job worker": [*worker, "-Q", JOBS_QUEUE, "--concurrency=2", "--max-tasks-per-child=1"],
