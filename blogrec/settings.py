@@ -46,6 +46,13 @@ RECOMMEND_LIST_LENGTH = env.number("BLOGREC_RECOMMEND_LIST_LENGTH", 30)
 FRIENDS_INTERVAL = env.number("BLOGREC_FRIENDS_INTERVAL", 600)
 FRIENDS_CAP = env.number("BLOGREC_FRIENDS_CAP", 5000, minimum=0)
 SEARCH_INTERVAL = env.number("BLOGREC_SEARCH_INTERVAL", 600)
+MEANING_INTERVAL = env.number("BLOGREC_MEANING_INTERVAL", 300)
+# Passages that one task of a run embeds on this machine: about 20 seconds' work.
+MEANING_SLICE = 500
+MODEL_FOLDER = HOME / "text-model"
+TEXT_MODEL = env.text(
+    "BLOGREC_TEXT_MODEL", "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+)
 TRAFFIC_INTERVAL = env.number("BLOGREC_TRAFFIC_INTERVAL", 300)
 TRAFFIC_RETENTION_DAYS = env.number("BLOGREC_TRAFFIC_RETENTION_DAYS", 0, minimum=0)
 TRAFFIC_HASH_ADDRESSES = env.flag("BLOGREC_TRAFFIC_HASH_ADDRESSES")
@@ -84,6 +91,7 @@ INSTALLED_APPS = [
     "blogrec.moderation",
     "blogrec.comments",
     "blogrec.follows",
+    "blogrec.meaning",
     "blogrec.behavior",
     "blogrec.blog",
     "blogrec.friends",

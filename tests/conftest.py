@@ -3,6 +3,8 @@ import uuid
 
 import hypothesis
 import pytest
+from django.conf import settings as django_settings
+from django.test import override_settings
 
 from hadoop.runners.local import ForkingRunner
 from worker.stages import LocalRunner
@@ -17,8 +19,26 @@ hypothesis.settings.load_profile("seeded")
 def isolated_state(settings, tmp_path):
     """Each test gets job files and cache keys of its own."""
     settings.JOB_FOLDER = tmp_path / "jobs"
+    settings.MODEL_FOLDER = tmp_path / "text-model"
     settings.MEDIA_ROOT = tmp_path / "uploads"
     settings.CACHES = {"default": settings.CACHES["default"] | {"KEY_PREFIX": uuid.uuid4().hex}}
+
+
+@pytest.fixture(scope="session")
+def model_folder(tmp_path_factory):
+    """The real text model, converted once. For a site in another process: `fetch_model` it."""
+    from blogrec.meaning.fetching import fetch
+
+    with override_settings(MODEL_FOLDER=tmp_path_factory.mktemp("text-model")):
+        fetch(django_settings.TEXT_MODEL)
+        return (django_settings.MODEL_FOLDER / "current").resolve()
+
+
+@pytest.fixture
+def real_model(settings, isolated_state, model_folder):
+    """Gives the site the real text model, in files that tests share. Mark the test `model`."""
+    settings.MODEL_FOLDER.mkdir()
+    (settings.MODEL_FOLDER / "current").symlink_to(model_folder)
 
 
 @pytest.fixture(autouse=True)

@@ -11,10 +11,11 @@ from pathlib import Path
 from django.conf import settings
 from django.db import connection
 
+from blogrec.core.actions import request_run
 from blogrec.core.models import JobState, Run
 from blogrec.core.progress import progress
 from blogrec.core.queries import live_run
-from blogrec.core.registry import Job, Plan, Workspace, files_under
+from blogrec.core.registry import JOBS, Job, Plan, Workspace, files_under
 from worker import lease
 from worker.stages import LocalRunner, Runner, file_version
 from worker.streaming import StreamingRunner
@@ -49,6 +50,7 @@ def _take_steps(job: Job, run: Run, workspace: Workspace, algorithm: str | None)
         workspace.input.mkdir(parents=True)
         plan = job.export(run, workspace, algorithm)
         run.records_in, run.details = plan.records, plan.details
+        run.records_left = plan.records_left
         run.input_digest = _digest(plan, workspace)
 
     unchanged = JobState.objects.filter(
@@ -71,7 +73,18 @@ def _take_steps(job: Job, run: Run, workspace: Workspace, algorithm: str | None)
     for folder in (workspace.input, workspace.scratch):
         shutil.rmtree(folder, ignore_errors=True)
     run.state = Run.State.SUCCEEDED
+    # Before the release, so that a kill in between loses no request.
+    _request_what_follows(job, run)
     lease.release(run)
+
+
+def _request_what_follows(job: Job, run: Run) -> None:
+    if run.records_left:
+        request_run(job.name)
+        return
+    for other in JOBS.values():
+        if job.name in other.needs:
+            request_run(other.name)
 
 
 @contextmanager

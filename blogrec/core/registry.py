@@ -64,6 +64,8 @@ class Stage:
     # On Hadoop, the HDFS folder that keeps the part files of the last successful run.
     # A relative path starts at HADOOP_ROOT.
     keep_in_hdfs: str = ""
+    # On this machine, it takes only the processor time that pages and other jobs leave.
+    low_priority: bool = False
 
     def input_files(self) -> list[Path]:
         return [file for path in self.inputs for file in files_under(path)]
@@ -77,12 +79,17 @@ class Plan:
     details: dict[str, Any] = field(default_factory=dict)
     # If set, it alone says whether anything changed, in place of the plan and the input.
     fingerprint: str = ""
+    # For a job that works in slices: the records left for the next run, which follows at once.
+    records_left: int = 0
 
 
 class Job(ABC):
     name: str
     interval: int
     algorithms: Sequence[str] = ()
+    # Jobs whose results this one reads. The `run_job` command finishes them first. A scheduled
+    # run takes what they have so far, and another is asked for when they finish.
+    needs: Sequence[str] = ()
 
     @abstractmethod
     def export(self, run: Run, workspace: Workspace, algorithm: str | None) -> Plan:

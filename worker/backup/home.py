@@ -11,8 +11,8 @@ from django.conf import settings
 
 from worker import home_lock
 
-# Databases are saved as rows; the rest is temporary, or rebuilt by the running site.
-_LEFT_OUT = ("*.sqlite3*", "beat-schedule*", "cache", home_lock.FILE_NAME, "tmp*")
+# Databases are saved as rows; the rest is temporary, rebuilt by the running site, or fetched.
+_LEFT_OUT = ("*.sqlite3*", "beat-schedule*", "cache", home_lock.FILE_NAME, "text-model", "tmp*")
 _RUN_INPUTS = ("jobs/*/*/input", "jobs/*/*/scratch")
 
 

@@ -5,7 +5,7 @@ from django.core.management.base import CommandError, CommandParser
 
 from blogrec.core.commands import Command as BaseCommand
 from blogrec.core.models import Run
-from blogrec.core.registry import JOBS
+from blogrec.core.registry import JOBS, Job
 from worker.pipeline import run_job
 
 
@@ -22,14 +22,32 @@ class Command(BaseCommand):
         if algorithm and algorithm not in job.algorithms:
             known = ", ".join(job.algorithms) or "none"
             raise CommandError(f"{name} has no algorithm {algorithm!r}. It has: {known}.")
+        for needed in job.needs:
+            if (run := self._finish(JOBS[needed])).records_out:
+                self._report(run)
+        self._report(self._finish(job, algorithm, force))
+
+    def _finish(self, job: Job, algorithm: str | None = None, force: bool = False) -> Run:
+        """Run it, and a job that works in slices until none is left. Gives the last run."""
+        while (run := self._run(job, algorithm, force)).records_left:
+            self._report(run)
+            force = False
+        return run
+
+    def _run(self, job: Job, algorithm: str | None, force: bool) -> Run:
         if not (run := run_job(job, algorithm=algorithm, force=force)):
-            self.note(f"Waiting for the run of {name} that is under way.")
+            self.note(f"Waiting for the run of {job.name} that is under way.")
             while not (run := run_job(job, algorithm=algorithm, force=force)):
                 time.sleep(1)
         if run.state == Run.State.FAILED:
             raise CommandError(f"{run}: {run.error}")
+        return run
+
+    def _report(self, run: Run) -> None:
         if run.state == Run.State.SKIPPED:
             self.note(f"{run} was skipped: nothing has changed since the last run.")
             return
+        counts = f"{run.records_in:,} records in, {run.records_out:,} out"
+        left = f", {run.records_left:,} left" if run.records_left else ""
         steps = ", ".join(f"{step} {seconds:.1f} s" for step, seconds in run.step_seconds.items())
-        self.note(f"{run}: {run.records_in:,} records in, {run.records_out:,} out ({steps}).")
+        self.note(f"{run}: {counts}{left} ({steps}).")

@@ -1,0 +1,1 @@
+"""What posts are about: a text model, and the passages that it reads."""
