@@ -12,8 +12,8 @@ from hadoop.text import keys
 from hadoop.text.code import OPTION, identifiers
 from hadoop.text.dictionary import Dictionary
 from hadoop.text.folding import fold, folded_starts
+from hadoop.text.stop_words import STOP_WORDS
 from hadoop.text.tokens import RUN_OR_WORD, SHORT_RUN, cut, is_cjk, stem, units
-from search.stop_words import STOP_WORDS
 
 # Up to this many words are keywords, each matched whole and as a prefix. More are a question.
 _KEYWORDS = 3

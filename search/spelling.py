@@ -11,12 +11,12 @@ from rapidfuzz.distance import OSA
 
 from hadoop.text.folding import fold, folded_starts
 from hadoop.text.keys import inner_key, spelling_key, unit_key
+from hadoop.text.stop_words import STOP_WORDS
 from hadoop.text.tokens import WORD, stem
 from search.parsing import without_operators
 from search.ranking import Scorer, best_first
 from search.reader import IndexReader
 from search.sight import Sight
-from search.stop_words import STOP_WORDS
 
 _CANDIDATES = 20
 _MOST_WORDS_CHECKED = 8
