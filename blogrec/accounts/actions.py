@@ -10,13 +10,20 @@ from rest_framework.authtoken.models import Token
 
 from blogrec.accounts.models import User
 
-PROFILE_FIELDS = ["nickname", "bio", "website", "email", "phone"]
+PROFILE_FIELDS = ["nickname", "bio", "website", "email", "phone", "language", "suggestion_language"]
 CURRENT_PASSWORD_HELP = gettext_lazy("Needed only to change your email.")
 
 
-def register(username: str, password: str, *, nickname: str = "", email: str = "") -> User:
+def register(
+    username: str, password: str, *, nickname: str = "", email: str = "", language: str = ""
+) -> User:
     """Create an account, or raise a ValidationError keyed by field."""
-    user = User(username=User.normalize_username(username), nickname=nickname, email=email)
+    user = User(
+        username=User.normalize_username(username),
+        nickname=nickname,
+        email=email,
+        language=language,
+    )
     user.full_clean(exclude=["password"])
     try:
         UnicodeUsernameValidator()(user.username)
@@ -54,6 +61,11 @@ def set_avatar(user: User, url: str) -> None:
     """`url` is a stored image's, or empty for none."""
     user.avatar = url
     user.save(update_fields=["avatar"])
+
+
+def set_language(user: User, language: str) -> None:
+    user.language = language
+    user.save(update_fields=["language"])
 
 
 def change_password(user: User, old_password: str, new_password: str) -> None:

@@ -9,6 +9,7 @@ from django.core.cache import cache
 from django.core.exceptions import ValidationError
 from django.core.mail import EmailMessage
 from django.urls import reverse
+from django.utils import translation
 from django.utils.http import urlsafe_base64_decode, urlsafe_base64_encode
 from django.utils.translation import gettext as _
 
@@ -32,6 +33,12 @@ def password_link(user: User, origin: str) -> str:
 
 
 def link_message(user: User, origin: str) -> EmailMessage:
+    """In the user's language, if they have chosen one: it may be staff who send it."""
+    with translation.override(user.language or translation.get_language()):
+        return _link_message(user, origin)
+
+
+def _link_message(user: User, origin: str) -> EmailMessage:
     if user.has_usable_password():
         subject = _("Reset your password")
         opening = _("Someone asked to reset the password of %(name)s on %(site)s.")

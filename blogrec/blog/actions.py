@@ -24,6 +24,7 @@ EDITABLE_FIELDS = [
     "audience",
     "published_at",
     "is_page",
+    "chosen_language",
 ]
 _NAME_RACES = 10
 

@@ -68,13 +68,13 @@ class PostAdmin(CascadingAdmin):
     form = PostForm
     list_display = ["title", "author", "category", "status", "published_at", *Post.COUNTERS]
     list_select_related = ["author", "category"]
-    list_filter = ["status", "published_at"]
+    list_filter = ["status", "language", "published_at"]
     search_fields = ["title", "=key", "=author__username"]
     deferred = ["body", "html", "toc"]
     autocomplete_fields = ["author", "category", "tags"]
-    readonly_fields = ["key", "slug", "updated_at", *Post.COUNTERS]
+    readonly_fields = ["language", "key", "slug", "updated_at", *Post.COUNTERS]
     fields = ["title", *autocomplete_fields, "status", "published_at", "is_page"]
-    fields += ["summary", "cover", "body", "opened_revision", *readonly_fields]
+    fields += ["summary", "cover", "body", "chosen_language", "opened_revision", *readonly_fields]
     actions = ["publish", "unpublish"]
 
     def save_model(self, request: HttpRequest, obj: Post, form: Any, change: bool) -> None:

@@ -19,6 +19,7 @@ from django.utils import timezone
 
 from blogrec.blog.models import Post
 from blogrec.blog.pulse import Pulse
+from blogrec.core.languages import Language
 
 # Reading everything again picks up heat, and changes made behind the site's back.
 RELOAD_SECONDS = 600
@@ -31,7 +32,7 @@ _ROWS_AT_ONCE = 10_000
 POST = np.dtype(
     [
         *[("id", "i8"), ("author", "i8"), ("category", "i8")],
-        *[("is_public", "?"), ("heat", "f8"), ("time", "f8")],
+        *[("is_public", "?"), ("is_chinese", "?"), ("heat", "f8"), ("time", "f8")],
     ]
 )
 LINK = np.dtype([("post", "i8"), ("tag", "i8")])
@@ -118,8 +119,9 @@ def _posts(posts: QuerySet[Post]) -> np.ndarray:
         is_page=False,
     )
     is_public = Case(When(status=Post.Status.PUBLISHED, then=1), default=0)
+    is_chinese = Case(When(language=Language.CHINESE, then=1), default=0)
     owners = [Coalesce(name, 0, output_field=Post._meta.pk) for name in ("author", "category")]
-    rows = _rows(listed.values_list("id", *owners, is_public, "heat", "published_at"))
+    rows = _rows(listed.values_list("id", *owners, is_public, is_chinese, "heat", "published_at"))
     return np.fromiter(((*row[:-1], _seconds(row[-1])) for row in rows), POST)
 
 

@@ -15,6 +15,8 @@ from blogrec.blog import heat
 from blogrec.blog.site import Site as Site
 from blogrec.core import images, markdown, slugs
 from blogrec.core.fields import KeyField
+from blogrec.core.languages import Language
+from blogrec.core.markdown.detection import detect_language
 from blogrec.friends.rules import is_friend_of, not_blocked
 
 KEY_LENGTH = 255
@@ -23,6 +25,7 @@ BODY_LENGTH = 500_000
 SUMMARY_LENGTH = 1000
 LABEL_LENGTH = 100
 MAX_TAGS = 100
+LANGUAGE_CHOICES = [("", _("Automatic")), *Language.choices]
 
 
 def _free_slug(rows: models.QuerySet[Any], stem: str) -> str:
@@ -106,6 +109,10 @@ class PostQuerySet(models.QuerySet["Post"]):
     def listed_for(self, viewer: Viewer) -> Self:
         """What belongs in lists, feeds and suggestions: standalone pages do not."""
         return self.visible_to(viewer).filter(is_page=False)
+
+    def in_language(self, language: str) -> Self:
+        """With an empty one, all."""
+        return self.filter(language=language) if language else self
 
     def newest_first(self) -> Self:
         return self.order_by("-published_at", "-id")
@@ -195,7 +202,17 @@ class Post(models.Model):
     # The summary, or else the opening of the text.
     excerpt = models.TextField(_("excerpt"), blank=True, editable=False)
     reading_minutes = models.PositiveIntegerField(default=1, editable=False)
-    language = models.CharField(_("language"), max_length=10, default="en", editable=False)
+    # The chosen language, or else the one that the title and text are in.
+    language = models.CharField(
+        _("language"), max_length=10, choices=Language, default="en", editable=False
+    )
+    chosen_language = models.CharField(
+        _("chosen language"),
+        max_length=10,
+        blank=True,
+        choices=LANGUAGE_CHOICES,
+        help_text=_("Automatic follows the title and text."),
+    )
     # The long columns come last: SQLite reads a row from its start.
     toc = models.JSONField(default=list, editable=False)
     html = models.TextField(blank=True, editable=False)
@@ -215,12 +232,15 @@ class Post(models.Model):
         indexes = [
             # None starts with the status, or SQLite would prefer it even to the primary key.
             models.Index(fields=["published_at", "id"], name="post_newest"),
-            # The last five let the catalog be read without touching the long rows.
+            # All but the first two let the catalog be read without touching the long rows.
             models.Index(
-                fields=["heat", "id", "status", "published_at", "is_page", "author", "category"],
+                fields=[
+                    *["heat", "id", "status", "published_at", "is_page"],
+                    *["author", "category", "language"],
+                ],
                 name="post_hottest",
             ),
-            models.Index(fields=["category", "heat", "id"], name="post_hottest_filed"),
+            models.Index(fields=["category", "heat", "id", "language"], name="post_hottest_filed"),
         ]
 
     def __str__(self) -> str:
@@ -271,7 +291,8 @@ class Post(models.Model):
         rendered = markdown.render(self.body)
         self.html, self.toc = rendered.html, rendered.toc
         self.excerpt = self.summary or rendered.excerpt
-        self.reading_minutes, self.language = rendered.reading_minutes, rendered.language
+        self.reading_minutes = rendered.reading_minutes
+        self.language = self.chosen_language or detect_language(self.title, self.html)
         self.freshness = heat.freshness(self.published_at)
         if self.status in self.Audience.values:
             self.audience = self.status

@@ -15,6 +15,7 @@ from blogrec.blog.archive import month_bounds
 from blogrec.blog.models import Category, Post, Tag
 from blogrec.blog.pulse import Pulse, take_pulse
 from blogrec.core.compiled import compiled
+from blogrec.core.languages import Language
 from blogrec.core.memo import Memo
 from blogrec.friends.models import Block, Friendship
 
@@ -73,19 +74,21 @@ class Shelf:
         self.size: int = 2 * self._posts.nbytes + known.links.nbytes + 2**20
 
     def newest(self, **only: Any) -> np.ndarray:
-        """Ids, of all posts or of those of one `author`, `category`, `tag` or `month`."""
+        """Ids, of all posts or those of one `author`, `category`, `tag`, `month` or `language`."""
         key = ("newest", timezone.get_default_timezone(), *only.items())
         return self._lists.get_or_make(key, lambda: self._select(**only)["id"].copy())
 
-    def hottest(self, viewer: Viewer, category: int | None = None) -> Sequence[int]:
+    def hottest(
+        self, viewer: Viewer, category: int | None = None, language: str = ""
+    ) -> Sequence[int]:
         def by_heat() -> np.ndarray:
-            posts = self._select(category=category)
+            posts = self._select(category=category, language=language)
             heats = posts["heat"] + np.isinf(posts["time"]) * heat.freshness(timezone.now())
             return posts["id"][np.lexsort((-posts["id"], -heats))]
 
         has_undated = bool(len(self._posts)) and self._posts["time"][-1] == -np.inf
-        ids = self._lists.get_or_make(("hottest", category), by_heat)
-        return _Hottest(ids, viewer, category, has_undated)
+        ids = self._lists.get_or_make(("hottest", category, language), by_heat)
+        return _Hottest(ids, viewer, category, language, has_undated)
 
     def categories(self) -> list[Category]:
         """Those in use, by name, each with its `post_count`."""
@@ -107,12 +110,16 @@ class Shelf:
     def tag_counts(self) -> dict[int, int]:
         return _counts(self._links["tag"][np.isin(self._links["post"], self._posts["id"])])
 
-    def months(self) -> list[tuple[date, int]]:
+    @cached_property
+    def is_bilingual(self) -> bool:
+        return 0 < int(self._posts["is_chinese"].sum()) < len(self._posts)
+
+    def months(self, language: str = "") -> list[tuple[date, int]]:
         """Those with posts and how many, newest first."""
         zone = timezone.get_default_timezone()
 
         def count() -> list[tuple[date, int]]:
-            ages, months, place = -self._posts["time"], [], 0
+            ages, months, place = -self._select(language=language)["time"], [], 0
             while place < len(ages) and ages[place] < np.inf:
                 newest = datetime.fromtimestamp(-ages[place], UTC).astimezone(zone).date()
                 end = int(np.searchsorted(ages, -month_bounds(newest)[0].timestamp(), "right"))
@@ -120,7 +127,7 @@ class Shelf:
                 place = max(end, place + 1)
             return months
 
-        return self._labels.get_or_make(("months", zone), count)
+        return self._labels.get_or_make(("months", zone, language), count)
 
     def _select(
         self,
@@ -128,6 +135,7 @@ class Shelf:
         category: int | None = None,
         tag: int | None = None,
         month: date | None = None,
+        language: str = "",
     ) -> np.ndarray:
         posts = self._posts
         if author:
@@ -139,6 +147,8 @@ class Shelf:
         if month:
             start, end = (bound.timestamp() for bound in month_bounds(month))
             posts = posts[(posts["time"] >= start) & (posts["time"] < end)]
+        if language:
+            posts = posts[posts["is_chinese"] == (language == Language.CHINESE)]
         return posts
 
     @staticmethod
@@ -182,10 +192,15 @@ class _Tags(Sequence[Tag]):
 
 class _Hottest(Sequence[int]):
     def __init__(
-        self, ids: np.ndarray, viewer: Viewer, category: int | None, has_undated: bool
+        self,
+        ids: np.ndarray,
+        viewer: Viewer,
+        category: int | None,
+        language: str,
+        has_undated: bool,
     ) -> None:
         self._ids, self._viewer, self._category = ids, viewer, category
-        self._has_undated = has_undated
+        self._language, self._has_undated = language, has_undated
 
     def __len__(self) -> int:
         return len(self._ids)
@@ -198,7 +213,14 @@ class _Hottest(Sequence[int]):
             return self._ids[index].tolist()
         now, heats = timezone.now(), []
         for undated in {False, bool(self._has_undated)}:
-            rows = _by_heat(self._viewer, now, self._category, undated=undated, limit=stop)
+            rows = _by_heat(
+                self._viewer,
+                now,
+                self._category,
+                language=self._language,
+                undated=undated,
+                limit=stop,
+            )
             # An undated post has no age, so it counts as published this instant.
             heats += [(value + undated * heat.freshness(now), post) for value, post in rows]
         return [post for _, post in sorted(heats, reverse=True)[index]]
@@ -206,10 +228,10 @@ class _Hottest(Sequence[int]):
 
 @compiled
 def _by_heat(
-    viewer: Viewer, now: datetime, category: int | None, *, undated: bool, limit: int
+    viewer: Viewer, now: datetime, category: int | None, *, language: str, undated: bool, limit: int
 ) -> QuerySet[Post, Any]:
     """One short walk down an index."""
     posts = Post.objects.visible_to(viewer, now=now).filter(is_page=False)
     if category:
         posts = posts.filter(category=category)
-    return posts.heat_walk(undated=undated)[:limit]
+    return posts.in_language(language).heat_walk(undated=undated)[:limit]

@@ -16,10 +16,12 @@ class Change:
     record: PostRecord
     # Of the stored post, if there is one.
     post_id: int | None = None
-    # Rendered; None when only comments or old URLs are new.
+    # Rendered; None when only comments, old URLs or the language are new.
     post: Post | None = None
     changed_fields: tuple[str, ...] = ()
     has_new_extras: bool = True
+    # The file names another language than before, and its post is otherwise the same.
+    is_relabelled: bool = False
 
 
 def changes_of(records: list[PostRecord]) -> list[Change]:
@@ -34,11 +36,15 @@ def changes_of(records: list[PostRecord]) -> list[Change]:
         origin = known.get(record.key)
         if record.key not in ids:
             post = Post(*blank)  # type: ignore[misc]
+            post.chosen_language = record.language
             changes.append(Change(record, post=_render(post, record, record.status)))
         elif not origin or origin.content_digest != record.content_digest():
             differing.append(record)
-        elif origin.extras_digest != record.extras_digest():
-            changes.append(Change(record, origin.pk))
+        else:
+            change = Change(record, origin.pk, is_relabelled=origin.language != record.language)
+            change.has_new_extras = origin.extras_digest != record.extras_digest()
+            if change.is_relabelled or change.has_new_extras:
+                changes.append(change)
     posts = Post.objects.select_related("category").prefetch_related("tags")
     posts = posts.annotate(author_name=F("author__username"))
     stored = posts.in_bulk([record.key for record in differing], field_name="key")
@@ -75,6 +81,9 @@ def _update(record: PostRecord, post: Any, origin: ImportedPost | None) -> Chang
     is_as_imported = origin and origin.status == post.status
     is_held = post.status == Post.Status.HELD
     keeps_status = record.status == Post.Status.PUBLISHED and not is_as_imported
+    # A language that was chosen here stays until the file says something new about it.
+    if record.language != (origin.language if origin else ""):
+        post.chosen_language = record.language
     _render(post, record, post.status if keeps_status or is_held else record.status)
     changed = [name for name, value in _values(post).items() if value != before[name]]
     if record.author and record.author.username != post.author_name:

@@ -87,6 +87,7 @@ def _fields(post: Post) -> dict[str, Any]:
         "categories": post.category and [post.category.name],
         "tags": [tag.name for tag in post.tags.all()],
         "summary": post.summary,
+        "lang": str(post.chosen_language),
         "layout": post.is_page and "page",
         # Other generators know only drafts, and must not publish private posts either.
         "draft": not is_public,

@@ -1,4 +1,4 @@
-"""Posts as JSON Lines: `id`, `title`, `text`; optional `author`, `date`, `category`, `tags`."""
+"""Posts as JSON Lines: `id`, `title`, `text`, and the optional fields of docs/formats.md."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from blogrec.blog.actions import split_tags
 from blogrec.core.files import BadInput, reading
 from blogrec.core.times import TimeReader
-from blogrec.transfer.records import Person, PostRecord
+from blogrec.transfer.records import Person, PostRecord, named_language
 
 
 def read_posts(path: Path, times: TimeReader) -> Iterator[PostRecord]:
@@ -77,6 +77,7 @@ def _record(fields: dict[str, Any], times: TimeReader) -> PostRecord:
         author=Person(author) if author else None,
         date=times.read(date) if date else None,
         category=_text(fields.get("category"), "category"),
+        language=named_language([fields.get("lang"), fields.get("language")]),
         tags=tuple(
             [_text(tag, "tags") for tag in tags]
             if isinstance(tags, list)

@@ -14,6 +14,7 @@ class ImportedPost(models.Model):
         Post, models.CASCADE, primary_key=True, related_name="+", verbose_name=_("post")
     )
     status = models.CharField(_("status in the file"), max_length=12, choices=Post.Status)
+    language = models.CharField(max_length=10, blank=True, editable=False)
     content_digest = models.CharField(max_length=32, editable=False)
     # Of its comments and old URLs.
     extras_digest = models.CharField(max_length=32, editable=False)

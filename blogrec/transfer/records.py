@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -20,6 +21,7 @@ from blogrec.blog.models import (
     Post,
 )
 from blogrec.core import slugs
+from blogrec.core.languages import language_named
 from blogrec.transfer.old_urls import normal_path
 
 # Only this site's own export has this field. Its files are taken literally.
@@ -34,6 +36,12 @@ def digest(*values: object) -> str:
 
 def as_key(name: str) -> str:
     return name if len(name) <= KEY_LENGTH - 40 else name[: KEY_LENGTH - 72] + digest(name)
+
+
+def named_language(names: Iterable[object]) -> str:
+    """From a post's language fields, which may hold anything, such as `python`, or name both."""
+    codes = {language_named(name) for name in names if isinstance(name, str)} - {""}
+    return codes.pop() if len(codes) == 1 else ""
 
 
 def _check(name: str, text: str, limit: int) -> None:
@@ -84,6 +92,8 @@ class PostRecord:
     status: str = Post.Status.PUBLISHED
     # Of a draft: whom publishing it will reach.
     audience: str = ""
+    # A code, if the file names one of the two. Otherwise it is detected.
+    language: str = ""
     is_page: bool = False
     summary: str = ""
     cover: str = ""

@@ -16,6 +16,7 @@ from blogrec.blog.heat import HEAT
 from blogrec.blog.importing import reload_lists_on_commit
 from blogrec.blog.models import Category, Label, Post, Tag
 from blogrec.core.bulk import insert_instances, insert_rows, values_by_key
+from blogrec.core.markdown.detection import detect_language
 from blogrec.core.progress import progress
 from blogrec.core.slugs import FreeSlugs
 from blogrec.transfer import old_urls
@@ -42,7 +43,8 @@ def store_posts(
         for batch in _batches(records):
             changes = changes_of(batch)
             report.totals.update(kind for record in batch for kind in _kinds(record, now))
-            report.totals[Total.UNCHANGED] += len(batch) - sum(bool(c.post) for c in changes)
+            changed = sum(bool(change.post) or change.is_relabelled for change in changes)
+            report.totals[Total.UNCHANGED] += len(batch) - changed
             if changes:
                 pickle.dump(changes, spool)
                 spooled += 1
@@ -95,16 +97,20 @@ class _Writer:
         self._write_posts([(change, change.post) for change in changes if change.post], users)
         ids = values_by_key(Post.objects.all(), "key", [change.record.key for change in changes])
         self._write_tags({ids[c.record.key]: c.record for c in changes if c.post})
+        self._write_languages(
+            {ids[c.record.key]: c.record.language for c in changes if c.is_relabelled}
+        )
         extended = {ids[c.record.key]: c.record for c in changes if c.has_new_extras}
         old_ids = [change.post_id for change in changes if change.post_id]
         self._write_redirects(extended, old_ids)
         self._totals[Total.COMMENTS] += store_comments(extended, users)
         ImportedPost.objects.filter(pk__in=old_ids).delete()
         origins = [
-            (ids[record.key], record.status, record.content_digest(), record.extras_digest())
-            for record in (change.record for change in changes)
+            (ids[r.key], r.status, r.language, r.content_digest(), r.extras_digest())
+            for r in (change.record for change in changes)
         ]
-        insert_rows(ImportedPost, ["post", "status", "content_digest", "extras_digest"], origins)
+        columns = ["post", "status", "language", "content_digest", "extras_digest"]
+        insert_rows(ImportedPost, columns, origins)
 
     def _user_ids(self, changes: list[Change]) -> dict[str, int]:
         writers = [c.record.author for c in changes if c.post]
@@ -141,6 +147,18 @@ class _Writer:
             post__in=[post.pk for _, post in posts if post.pk]
         ).delete()
         insert_instances([post for _, post in posts if not post.pk])
+
+    def _write_languages(self, languages: dict[int, str]) -> None:
+        """The text stays, since it may have been edited here."""
+        for post in Post.objects.filter(pk__in=languages).only("title", "html"):
+            chosen = languages[post.pk]
+            Post.objects.filter(pk=post.pk).update(
+                chosen_language=chosen,
+                language=chosen or detect_language(post.title, post.html),
+                revision=F("revision") + 1,
+                updated_at=timezone.now(),
+            )
+        self._totals[Total.UPDATED] += len(languages)
 
     def _write_tags(self, records: dict[int, PostRecord]) -> None:
         tags = self._label_ids(Tag, [tag for record in records.values() for tag in record.tags])

@@ -1,12 +1,12 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import include, path
-from django.views.i18n import set_language
 
 from blogrec.web import features
 from blogrec.web.views import (
     account,
     editor,
     feeds,
+    language,
     lists,
     media,
     posts,
@@ -57,6 +57,6 @@ urlpatterns = [
     path("sign-in/", signing_in.sign_in, name="sign-in"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path("register/", signing_in.register, name="register"),
-    path("language/", set_language, name="set-language"),
+    path("language/", language.switch, name="set-language"),
     path("me/", include(own_space)),
 ]

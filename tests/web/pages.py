@@ -3,6 +3,7 @@
 import html
 import re
 
+from django.db import connection
 from django.test import Client
 
 HTMX = {"HX-Request": "true"}
@@ -19,6 +20,18 @@ def titles(response):
     assert response.status_code == 200
     found = re.findall(r'class="post-title"[^>]*><a [^>]*>([^<]*)</a>', response.text)
     return [html.unescape(title) for title in found]
+
+
+def queries(client, url):
+    statements = []
+
+    def note(execute, sql, *rest):
+        statements.append(sql)
+        return execute(sql, *rest)
+
+    with connection.execute_wrapper(note):
+        assert client.get(url).status_code == 200
+    return len([sql for sql in statements if "SAVEPOINT" not in sql])
 
 
 def react(client, post, kind, state="on", headers=None, **fields):

@@ -4,7 +4,6 @@ import re
 from datetime import timedelta
 
 import pytest
-from django.db import connection
 from django.test import Client
 from django.utils import timezone
 
@@ -16,7 +15,7 @@ from blogrec.friends.actions import block
 from blogrec.friends.models import Friendship
 from blogrec.web.suggestions import read_next
 from tests.factories import favorite, like, make_post, make_user
-from tests.web.pages import button, react, signed_in, titles
+from tests.web.pages import button, queries, react, signed_in, titles
 
 pytestmark = pytest.mark.django_db
 
@@ -24,18 +23,6 @@ pytestmark = pytest.mark.django_db
 @pytest.fixture(autouse=True)
 def no_expiry(monkeypatch):
     monkeypatch.setattr(read_next, "SHARED_SECONDS", 10**12)
-
-
-def queries(client, url):
-    statements = []
-
-    def note(execute, sql, *rest):
-        statements.append(sql)
-        return execute(sql, *rest)
-
-    with connection.execute_wrapper(note):
-        assert client.get(url).status_code == 200
-    return len([sql for sql in statements if "SAVEPOINT" not in sql])
 
 
 @pytest.mark.parametrize(

@@ -21,6 +21,7 @@ from pygments.util import ClassNotFound
 
 from blogrec.core.markdown import formulas
 from blogrec.core.markdown.chinese import chinese_plugin
+from blogrec.core.markdown.detection import HAN
 from blogrec.core.slugs import FreeSlugs, slugify
 
 EXCERPT_WIDTH = 200
@@ -29,7 +30,6 @@ _ANCHOR_PREFIX = "h-"
 _FOOTNOTE_ID = re.compile(r"fn(ref)?[0-9:]+")
 _FORMULA_TAG = re.compile(rf"</?(?:{'|'.join(formulas.TAGS)})\b[^<>]*>")
 _HEADINGS = [f"h{level}" for level in range(1, 7)]
-_HAN = re.compile(r"[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f]")
 _FORMATTER = HtmlFormatter(nowrap=True)
 
 
@@ -45,7 +45,6 @@ class Rendered:
     toc: list[Heading]
     excerpt: str
     reading_minutes: int
-    language: str
 
 
 def render(source: str) -> Rendered:
@@ -55,14 +54,13 @@ def render(source: str) -> Rendered:
     # The cleaner would set two attributes in an order that varies from run to run.
     clean = clean.replace("<input ", "<input disabled ")
     text = plain_text(clean)
-    latin, han_count = _HAN.subn(" ", text)
+    latin, han_count = HAN.subn(" ", text)
     word_count = len(latin.split())
     return Rendered(
         html=clean,
         toc=toc,
         excerpt=_shorten(_opening_prose(tokens) or text),
         reading_minutes=max(1, math.ceil(han_count / 400 + word_count / 220)),
-        language="zh-hans" if han_count > word_count / 2 else "en",
     )
 
 

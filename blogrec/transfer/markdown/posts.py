@@ -21,7 +21,7 @@ from blogrec.transfer.markdown.body import Body
 from blogrec.transfer.markdown.front_matter import Fields
 from blogrec.transfer.markdown.site import Entry, Site
 from blogrec.transfer.markup import links
-from blogrec.transfer.records import EXPORT_KEY, Person, PostRecord, as_key
+from blogrec.transfer.records import EXPORT_KEY, Person, PostRecord, as_key, named_language
 from blogrec.transfer.report import Remark
 
 _COVER_FIELDS = (
@@ -92,6 +92,7 @@ def _exported(site: Site, entry: Entry, fields: Fields, text: str, context: Cont
         slug=fields.text("slug"),
         status=status if status in Post.Status.values else _status(site, entry, fields, context),
         audience=audience if audience in Post.Audience.values else "",
+        language=named_language(fields.texts("lang", "language")),
         is_page=fields.text("layout") == "page",
         summary=fields.text("summary"),
         cover=body.image(fields.text("cover")) or "",
@@ -126,6 +127,7 @@ def _generated(site: Site, entry: Entry, fields: Fields, text: str, context: Con
         tags=(*_labels(site, fields, "tags", "tag"), *categories[1:], *fields.texts("series")),
         slug=fields.text("slug", "urlname") or stem,
         status=_status(site, entry, fields, context),
+        language=named_language(fields.texts("lang", "language")),
         is_page=entry.is_page or "page" in fields.texts("layout", "type"),
         summary=fields.text("summary", "description", "excerpt", "subtitle"),
         cover=stored_cover,

@@ -11,6 +11,7 @@ from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from blogrec.accounts.middleware import use_account_language
 from blogrec.accounts.models import User
 from blogrec.behavior.readers import Reader
 from blogrec.core.rates import seconds_to_wait
@@ -43,6 +44,12 @@ class ApiView(GenericAPIView[Any]):
             raise RequestTooLarge
         super().initial(request, *args, **kwargs)
 
+    def perform_authentication(self, request: Request) -> None:
+        super().perform_authentication(request)
+        # Unlike a browser, a client with a token sends this header only when it means it.
+        if request.auth and "Accept-Language" not in request.headers:
+            use_account_language(request._request)
+
     def check_throttles(self, request: Request) -> None:
         scopes = ["api"] if request.method in SAFE_METHODS else ["api", self.write_scope]
         for scope in dict.fromkeys(scopes):
@@ -53,7 +60,7 @@ class ApiView(GenericAPIView[Any]):
         # The Allow header lists the methods; fields are described in the OpenAPI document.
         return Response()
 
-    def valid_input(self, *, partial: bool = False) -> dict[str, Any]:
-        serializer = self.get_serializer(data=self.request.data, partial=partial)
+    def valid_input(self, instance: Any = None, *, partial: bool = False) -> dict[str, Any]:
+        serializer = self.get_serializer(instance, data=self.request.data, partial=partial)
         serializer.is_valid(raise_exception=True)
         return serializer.validated_data

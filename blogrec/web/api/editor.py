@@ -17,6 +17,7 @@ from blogrec.blog.models import BODY_LENGTH, Autosave, Post, Upload
 from blogrec.blog.tag_suggestions import suggest_tags
 from blogrec.blog.uploads import upload_image
 from blogrec.core import images, markdown
+from blogrec.core.markdown.detection import detect_language
 from blogrec.web.api.base import ApiView
 from blogrec.web.api.fields import TextField
 
@@ -40,7 +41,7 @@ class PreviewInputSerializer(serializers.Serializer[None]):
 class PreviewSerializer(serializers.Serializer[Any]):
     html = serializers.CharField()
     excerpt = serializers.CharField()
-    language = serializers.CharField()
+    language = serializers.CharField(help_text="As detected from the title and text.")
     reading_minutes = serializers.IntegerField()
     suggested_tags = serializers.ListField(child=serializers.CharField())
 
@@ -61,8 +62,12 @@ class PreviewView(EditorView):
         rendered = markdown.render(given.get("body", ""))
         text = markdown.plain_text(rendered.html)
         chosen, prefix = given.get("tags", []), given.get("tag_prefix", "")
-        tags = suggest_tags(self.account, given.get("title", ""), text, chosen, prefix)
-        return Response(PreviewSerializer(vars(rendered) | {"suggested_tags": tags}).data)
+        title = given.get("title", "")
+        found = {
+            "suggested_tags": suggest_tags(self.account, title, text, chosen, prefix),
+            "language": detect_language(title, rendered.html),
+        }
+        return Response(PreviewSerializer(vars(rendered) | found).data)
 
 
 class ImageInputSerializer(serializers.Serializer[None]):
@@ -112,6 +117,7 @@ class EditorValuesSerializer(serializers.Serializer[Any]):
     category = _loose_text(100)
     cover = _loose_text(100)
     audience = _loose_text(100)
+    language = _loose_text(100)
     published_at = _loose_text(100)
     is_page = _loose_text(100)
     revision = _loose_text(100)

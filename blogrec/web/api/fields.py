@@ -6,6 +6,7 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from blogrec.core.languages import Language, language_named
 from blogrec.web.forms.accounts import PASSWORD_LENGTH
 
 
@@ -27,6 +28,21 @@ class TextField(serializers.CharField):
         if not isinstance(data, str):
             self.fail("invalid")
         return super().to_internal_value(data)
+
+
+class LanguageField(serializers.ChoiceField):
+    """Takes any spelling of a language, and `others`. Blank, null and `auto` undo a choice."""
+
+    def __init__(self, *others: str, **options: Any) -> None:
+        choices = [*Language.values, "auto", *others]
+        options |= {"required": False, "allow_blank": True, "allow_null": True}
+        super().__init__(choices, **options)
+
+    def run_validation(self, data: Any = serializers.empty) -> Any:
+        if isinstance(data, str):
+            data = language_named(data) or data
+        code = super().run_validation(data)
+        return "" if code in (None, "auto") else code
 
 
 class FlagField(serializers.BooleanField):

@@ -9,12 +9,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from blogrec.accounts import actions
-from blogrec.accounts.models import User
+from blogrec.accounts.models import ALL_LANGUAGES, User
 from blogrec.behavior.queries import favorites_of
 from blogrec.blog.models import Post, PostQuerySet
 from blogrec.core.rates import seconds_to_wait
 from blogrec.web.api.base import ApiView
-from blogrec.web.api.fields import STRICT_FIELD_MAPPING, PasswordField
+from blogrec.web.api.fields import STRICT_FIELD_MAPPING, LanguageField, PasswordField
 from blogrec.web.api.posts.filters import OwnPostFilter
 from blogrec.web.api.posts.views import PostListView
 from blogrec.web.api.users import AuthorSerializer
@@ -24,6 +24,8 @@ class AccountSerializer(AuthorSerializer):
     serializer_field_mapping = STRICT_FIELD_MAPPING
 
     current_password = PasswordField()
+    language = LanguageField(help_text="Of pages and mail. Blank follows the browser.")
+    suggestion_language = LanguageField(ALL_LANGUAGES, help_text="Blank follows what you read.")
 
     class Meta(AuthorSerializer.Meta):
         fields = [*AuthorSerializer.Meta.fields, *actions.PROFILE_FIELDS, "date_joined", "is_staff"]

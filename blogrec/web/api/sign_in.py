@@ -1,5 +1,6 @@
 """Registration, and signing in and out by token or session."""
 
+from django.conf import settings
 from django.contrib import auth
 from django.contrib.auth.models import update_last_login
 from django.middleware.csrf import get_token
@@ -16,7 +17,7 @@ from blogrec.behavior.actions import adopt_guest_events
 from blogrec.moderation import registration
 from blogrec.web.api.authentication import NoAuthentication
 from blogrec.web.api.base import ApiView
-from blogrec.web.api.fields import STRICT_FIELD_MAPPING, PasswordField, TextField
+from blogrec.web.api.fields import STRICT_FIELD_MAPPING, LanguageField, PasswordField, TextField
 from blogrec.web.api.me import AccountSerializer
 from blogrec.web.forms.accounts import SignInForm
 
@@ -28,10 +29,11 @@ class RegistrationSerializer(serializers.ModelSerializer[User]):
     invitation = TextField(
         required=False, max_length=100, help_text="The code, if registration is by invitation."
     )
+    language = LanguageField(help_text="Of pages and mail. By default, `Accept-Language`.")
 
     class Meta:
         model = User
-        fields = ["username", "password", "nickname", "email", "invitation"]
+        fields = ["username", "password", "nickname", "email", "invitation", "language"]
 
 
 class CredentialsSerializer(serializers.Serializer[User]):
@@ -56,7 +58,12 @@ class RegisterView(ApiView):
     @extend_schema(responses={201: AccountSerializer})
     def post(self, request: Request) -> Response:
         """Create an account. Sign in next, by token or session."""
-        user = registration.register(**self.valid_input())
+        # A client that names no language has none in use, and its user's browser decides.
+        is_named = (
+            "Accept-Language" in request.headers or settings.LANGUAGE_COOKIE_NAME in request.COOKIES
+        )
+        in_use = {"language": request.LANGUAGE_CODE} if is_named else {}
+        user = registration.register(**in_use | self.valid_input())
         account = AccountSerializer(user, context=self.get_serializer_context())
         return Response(account.data, status.HTTP_201_CREATED)
 

@@ -76,7 +76,7 @@ class RegistrationForm(ActionForm[User]):
 
     def act(self) -> User:
         del self.cleaned_data["password_again"]
-        return registration.register(**self.cleaned_data)
+        return registration.register(**self.cleaned_data, language=self.request.LANGUAGE_CODE)
 
 
 class ProfileForm(ActionForm[User]):
@@ -95,6 +95,10 @@ class ProfileForm(ActionForm[User]):
         help_text=actions.CURRENT_PASSWORD_HELP,
     )
     phone = _profile_field("phone", label=_("Phone"), help_text=_PRIVATE, widget=forms.TelInput)
+    language = _profile_field(
+        "language", label=_("Interface language"), help_text=_("On every device, and in mail.")
+    )
+    suggestion_language = _profile_field("suggestion_language", label=_("Language of suggestions"))
     avatar = forms.FileField(
         label=_("Avatar"), required=False, widget=forms.FileInput({"accept": "image/*"})
     )

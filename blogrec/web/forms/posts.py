@@ -7,7 +7,14 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from blogrec.blog import actions, autosaves
-from blogrec.blog.models import BODY_LENGTH, SUMMARY_LENGTH, TITLE_LENGTH, Category, Post
+from blogrec.blog.models import (
+    BODY_LENGTH,
+    LANGUAGE_CHOICES,
+    SUMMARY_LENGTH,
+    TITLE_LENGTH,
+    Category,
+    Post,
+)
 from blogrec.blog.uploads import upload_image
 from blogrec.web.forms.base import ActionForm, MultilineField
 
@@ -47,6 +54,12 @@ class PostForm(ActionForm[Post]):
     audience = forms.ChoiceField(
         label=_("Who can read it"), choices=Post.Audience.choices, required=False
     )
+    language = forms.ChoiceField(
+        label=_("Language"),
+        choices=LANGUAGE_CHOICES,
+        required=False,
+        help_text=_("Automatic follows the title and text."),
+    )
     published_at = forms.DateTimeField(
         label=_("Publication time"),
         required=False,
@@ -78,6 +91,7 @@ class PostForm(ActionForm[Post]):
         if post:
             names = ["title", "body", "summary", "cover", "audience", "is_page", "revision"]
             self.initial |= {name: getattr(post, name) for name in names}
+            self.initial["language"] = post.chosen_language
             self.initial["category"] = post.category_id
             self.initial["tags"] = ", ".join(tag.name for tag in post.tags.all())
             if post.published_at:
@@ -110,6 +124,8 @@ class PostForm(ActionForm[Post]):
             del values["tags"]
         if "published_at" not in changed:
             del values["published_at"]
+        if "language" in changed:
+            values["chosen_language"] = values["language"]
         values["audience"] = values["audience"] or self.initial.get("audience", "published")
         values["status"] = values["status"] or (self.post.status if self.post else "draft")
         if values["status"] != Post.Status.DRAFT:

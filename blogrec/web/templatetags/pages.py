@@ -2,6 +2,7 @@
 
 from functools import cache
 from typing import Any
+from urllib.parse import urlencode
 
 from django import template
 from django.core.paginator import Page
@@ -89,10 +90,11 @@ def absolute(context: template.Context, path: str) -> str:
 
 @register.simple_tag(takes_context=True)
 def canonical_url(context: template.Context) -> str:
-    """This page's address without tracking parameters, but with its page number."""
+    """This page's address without tracking parameters, but with its language and page."""
     request, number = context["request"], getattr(context.get("page"), "number", 1)
-    query = f"?page={number}" if number > 1 else ""
-    return request.build_absolute_uri(escape_uri_path(request.path) + query)
+    kept = {"language": context.get("only_language"), "page": number > 1 and number}
+    query = urlencode({name: value for name, value in kept.items() if value})
+    return request.build_absolute_uri(escape_uri_path(request.path) + (query and f"?{query}"))
 
 
 @register.simple_tag(takes_context=True)

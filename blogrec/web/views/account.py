@@ -12,6 +12,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from blogrec.accounts import actions
 from blogrec.web.forms.accounts import PasswordForm, ProfileForm
 from blogrec.web.views.guards import account_button, rate_limited, signed_in_user
+from blogrec.web.views.language import follow_choice
 
 
 @sensitive_post_parameters("current_password")
@@ -26,9 +27,12 @@ def _profile(request: HttpRequest) -> HttpResponse:
     user = signed_in_user(request)
     stored = {name: getattr(user, name) for name in actions.PROFILE_FIELDS}
     form = ProfileForm.of(request, initial=stored, files=request.FILES or None)
-    if form.submit():
+    if saved := form.submit():
+        response = redirect("my-profile")
+        if saved.language != user.language:
+            follow_choice(request, response, saved.language)
         messages.success(request, _("Profile saved."))
-        return redirect("my-profile")
+        return response
     return render(request, "web/me/profile.html", {"form": form})
 
 

@@ -15,6 +15,7 @@ from blogrec.blog import actions, autosaves
 from blogrec.blog.models import Autosave, Post
 from blogrec.blog.tag_suggestions import suggest_tags
 from blogrec.core import images, markdown
+from blogrec.core.markdown.detection import detect_language
 from blogrec.web.forms.posts import PostForm
 from blogrec.web.views.guards import account_button, next_url, rate_limited, signed_in_user
 from blogrec.web.views.writing import announce, own_post
@@ -80,7 +81,8 @@ def _preview(form: PostForm) -> dict[str, Any]:
     preview = markdown.render(values["body"])
     text, chosen = markdown.plain_text(preview.html), actions.split_tags(values["tags"])
     tags = suggest_tags(form.user, values["title"], text, chosen)
-    return {"preview": preview, "suggested_tags": tags}
+    language = values["language"] or detect_language(values["title"], preview.html)
+    return {"preview": preview, "preview_language": language, "suggested_tags": tags}
 
 
 def _differences(stored: Post, form: PostForm) -> list[tuple[str, str]]:
@@ -89,9 +91,9 @@ def _differences(stored: Post, form: PostForm) -> list[tuple[str, str]]:
     versions = []
     for version in (theirs, form):
         lines = []
-        for name in ("title", "tags", "summary", "cover", "audience"):
+        for name in ("title", "tags", "summary", "cover", "audience", "language"):
             value = str(version[name].value() or "")
-            shown = dict(Post.Audience.choices).get(value, value) if name == "audience" else value
+            shown = dict(getattr(version.fields[name], "choices", [])).get(value, value)
             lines.append(f"{version['new_cover' if name == 'cover' else name].label}: {shown}")
         versions.append(lines + (version["body"].value() or "").splitlines()[:_COMPARED_LINES])
     changes = list(difflib.unified_diff(versions[0], versions[1], n=1, lineterm=""))[3:]

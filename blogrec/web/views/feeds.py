@@ -1,8 +1,9 @@
 """Atom feeds. They hold what a guest may see, whoever asks."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 from django.contrib.auth.models import AnonymousUser
@@ -15,8 +16,10 @@ from django.views.decorators.http import conditional_page, require_safe
 
 from blogrec.blog.models import Category, Post, PostQuerySet, Tag
 from blogrec.blog.shelves import shelf_for
+from blogrec.core.languages import Language
 from blogrec.friends.rules import people_visible_to
 from blogrec.web.site import pulse_of, site_of
+from blogrec.web.views.language_filter import asked_language, language_query
 
 LENGTH = 20
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -24,6 +27,9 @@ _LOCAL_ADDRESS = re.compile(r'(<(?:a|img)\b[^<>]*? (?:href|src)=")/(?!/)')
 
 
 class _FullTextAtom(Atom1Feed):
+    def item_attributes(self, item: dict[str, Any]) -> dict[str, str]:
+        return {"xml:lang": item["language"]}
+
     def add_item_elements(self, handler: Any, item: dict[str, Any]) -> None:
         super().add_item_elements(handler, item)
         handler.addQuickElement("content", item["html"], {"type": "html", "xml:base": item["link"]})
@@ -42,7 +48,17 @@ class _PostFeed(Feed):
     feed_type = _FullTextAtom
 
     def get_object(self, request: HttpRequest, **names: str) -> _Source:
-        site, newest = site_of(request), shelf_for(AnonymousUser(), pulse_of(request)).newest
+        language = asked_language(request)
+        source = self._source(request, language, names)
+        if not language:
+            return source
+        # A reader may subscribe to both, so each has its own title and id.
+        title = f"{source.title} ({Language(language).label})"
+        return replace(source, title=title, path=source.path + language_query(language))
+
+    def _source(self, request: HttpRequest, language: str, names: dict[str, str]) -> _Source:
+        site, shelf = site_of(request), shelf_for(AnonymousUser(), pulse_of(request))
+        newest = partial(shelf.newest, language=language)
         if username := names.get("username"):
             author = get_object_or_404(people_visible_to(request.user), username=username)
             title = f"{author.display_name} · {site.name}"
@@ -64,6 +80,9 @@ class _PostFeed(Feed):
         feed = super().get_feed(source, request)
         # Atom wants an author for every entry, and imported posts may have none.
         feed.feed["author_name"] = _text(site_of(request).name)
+        if language := asked_language(request):
+            feed.feed["language"] = language
+            feed.feed["feed_url"] += language_query(language)
         home = request.build_absolute_uri("/")
         for item in feed.items:
             # Many feed readers ignore xml:base.
@@ -104,7 +123,7 @@ class _PostFeed(Feed):
 
     def item_extra_kwargs(self, post: Post) -> dict[str, Any]:
         cover = f'<p><img src="{escape(post.cover)}" alt=""></p>' if post.cover else ""
-        return {"html": _text(cover + post.html)}
+        return {"html": _text(cover + post.html), "language": post.language}
 
 
 def _text(text: str) -> str:

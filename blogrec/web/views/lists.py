@@ -16,28 +16,30 @@ from blogrec.web.cards import cards_of
 from blogrec.web.reuse import shared_page, welcome_of
 from blogrec.web.site import shelf_of
 from blogrec.web.views.guards import signed_in_user
+from blogrec.web.views.language_filter import asked_language, filter_context
 from blogrec.web.views.paging import page_of
 
 TAGS_PER_PAGE = 200
 
 
 def latest(request: HttpRequest) -> HttpResponse:
-    return _list(request, "web/lists/latest.html", shelf_of(request).newest())
+    return _list(request, "web/lists/latest.html", _newest(request))
 
 
 def hot(request: HttpRequest) -> HttpResponse:
-    return _list(request, "web/lists/hot.html", shelf_of(request).hottest(request.user))
+    ids = shelf_of(request).hottest(request.user, language=asked_language(request))
+    return _list(request, "web/lists/hot.html", ids)
 
 
 def category(request: HttpRequest, slug: str) -> HttpResponse:
     found = get_object_or_404(Category, slug=slug)
-    ids = shelf_of(request).hottest(request.user, found.pk)
+    ids = shelf_of(request).hottest(request.user, found.pk, asked_language(request))
     return _list(request, "web/lists/category.html", ids, category=found)
 
 
 def tag(request: HttpRequest, slug: str) -> HttpResponse:
     found = get_object_or_404(Tag, slug=slug)
-    ids = shelf_of(request).newest(tag=found.pk)
+    ids = _newest(request, tag=found.pk)
     # A tag that only drafts carry is as private as they are.
     openable = Post.objects.visible_to(request.user, own_drafts=True)
     if not len(ids) and not openable.filter(tags=found).exists():
@@ -47,7 +49,7 @@ def tag(request: HttpRequest, slug: str) -> HttpResponse:
 
 def author(request: HttpRequest, username: str) -> HttpResponse:
     found = get_object_or_404(people_visible_to(request.user), username=username)
-    ids = shelf_of(request).newest(author=found.pk)
+    ids = _newest(request, author=found.pk)
     return _list(request, "web/lists/author.html", ids, author=found)
 
 
@@ -55,9 +57,7 @@ def month(request: HttpRequest, year: int, month: int) -> HttpResponse:
     if not (FIRST_YEAR <= year <= LAST_YEAR and 1 <= month <= 12):
         raise Http404
     first = date(year, month, 1)
-    return _list(
-        request, "web/lists/month.html", shelf_of(request).newest(month=first), month=first
-    )
+    return _list(request, "web/lists/month.html", _newest(request, month=first), month=first)
 
 
 @login_required
@@ -76,7 +76,12 @@ def topics(request: HttpRequest) -> HttpResponse:
 
 
 def archive(request: HttpRequest) -> HttpResponse:
-    return render(request, "web/lists/archive.html", {"months": shelf_of(request).months()})
+    months = shelf_of(request).months(asked_language(request))
+    return render(request, "web/lists/archive.html", {"months": months, **filter_context(request)})
+
+
+def _newest(request: HttpRequest, **only: Any) -> Any:
+    return shelf_of(request).newest(language=asked_language(request), **only)
 
 
 def _list(request: HttpRequest, template: str, ids: Any, **subject: Any) -> HttpResponse:
@@ -87,7 +92,7 @@ def _list(request: HttpRequest, template: str, ids: Any, **subject: Any) -> Http
         request,
         template,
         shown,
-        lambda: {"page": page, **subject},
+        lambda: {"page": page, **filter_context(request), **subject},
         cards=list(cards_of(request, list(map(int, page.object_list))).values()),
         welcome=welcome_of(request),
     )

@@ -1,11 +1,14 @@
 from datetime import date
 
 import django_filters
+from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema_field
 
 from blogrec.blog.archive import month_bounds
 from blogrec.blog.models import Category, Label, Post, PostQuerySet, Tag
+from blogrec.core.languages import Language, language_named
 
 _LABEL_MODELS: dict[str, type[Category | Tag]] = {"category": Category, "tags": Tag}
 _MONTH = "^[1-8][0-9]{3}-(0[1-9]|1[0-2])$"
@@ -21,7 +24,24 @@ class MonthFilter(django_filters.CharFilter):
     pass
 
 
-class PostFilter(django_filters.FilterSet):
+@extend_schema_field({"type": "string", "enum": Language.values})
+class LanguageFilter(django_filters.CharFilter):
+    def filter(self, qs: PostQuerySet, value: str) -> PostQuerySet:
+        return qs.in_language(language_named(value))
+
+
+def _check_language(name: str) -> None:
+    if not language_named(name):
+        raise ValidationError(_("Use en or zh-hans."))
+
+
+class PostLanguageFilter(django_filters.FilterSet):
+    language = LanguageFilter(
+        validators=[_check_language], help_text="Also spelled like `zh-CN` or `en-US`."
+    )
+
+
+class PostFilter(PostLanguageFilter):
     category = django_filters.CharFilter(method="filed_under", help_text="Slug or name.")
     tag = django_filters.CharFilter("tags", method="filed_under", help_text="Slug or name.")
     author = django_filters.CharFilter("author__username", strip=False, help_text="Username.")

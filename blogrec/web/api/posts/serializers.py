@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.utils.translation import gettext as _
 from rest_framework import serializers
 
@@ -12,9 +14,12 @@ from blogrec.blog.models import (
     Post,
     Tag,
 )
+from blogrec.core.languages import Language
 from blogrec.core.markdown import Heading
-from blogrec.web.api.fields import FlagField, PageUrlField, TextField
+from blogrec.web.api.fields import FlagField, LanguageField, PageUrlField, TextField
 from blogrec.web.api.users import AuthorSerializer
+
+_ONLY_IN_ANSWERS = ("id", "url", "updated_at", "html", "language_is_chosen")
 
 
 class PostSerializer(serializers.ModelSerializer[Post]):
@@ -25,6 +30,7 @@ class PostSerializer(serializers.ModelSerializer[Post]):
     category = serializers.SlugRelatedField[Category]("name", read_only=True, allow_null=True)
     tags = serializers.SlugRelatedField[Tag]("name", many=True, read_only=True)
     status = serializers.CharField(read_only=True, help_text=", ".join(Post.Status.values))
+    language = serializers.CharField(read_only=True, help_text=", ".join(Language.values))
     liked = serializers.BooleanField(read_only=True)
     favorited = serializers.BooleanField(read_only=True)
 
@@ -43,13 +49,18 @@ class PostDetailSerializer(PostSerializer):
     """A post with its Markdown, sanitized HTML and table of contents."""
 
     toc = serializers.SerializerMethodField()
+    language_is_chosen = serializers.SerializerMethodField(help_text="Or else it is detected.")
 
     class Meta(PostSerializer.Meta):
         fields = [*PostSerializer.Meta.fields, "summary", "body", "html", "toc"]
+        fields += ["language_is_chosen"]
         read_only_fields = fields
 
     def get_toc(self, post: Post) -> list[Heading]:
         return post.toc
+
+    def get_language_is_chosen(self, post: Post) -> bool:
+        return bool(post.chosen_language)
 
 
 class PostInputSerializer(serializers.Serializer[Post]):
@@ -84,9 +95,24 @@ class PostInputSerializer(serializers.Serializer[Post]):
         required=False, allow_null=True, help_text="A time in the future schedules the post."
     )
     is_page = FlagField(required=False, help_text="Left out of lists and feeds.")
+    language = LanguageField(
+        source="chosen_language",
+        help_text="Also spelled like `zh-CN` or `en-US`. With `auto` it follows the text.",
+    )
     revision = serializers.IntegerField(
         required=False, help_text="The one you edited. If it is not the latest, the answer is 409."
     )
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        # A client that sends back the post it read, language and all, has made no choice.
+        is_sent_back = not self.initial_data.keys().isdisjoint(_ONLY_IN_ANSWERS)
+        if (
+            self.instance
+            and is_sent_back
+            and attrs.get("chosen_language") == self.instance.language
+        ):
+            del attrs["chosen_language"]
+        return attrs
 
     def validate_category(self, text: str | None) -> Category | None:
         if not text:

@@ -15,6 +15,7 @@ from blogrec.behavior.readers import Reader
 from blogrec.blog import actions
 from blogrec.blog.models import Category, Post, PostQuerySet, Tag
 from blogrec.blog.shelves import shelf_for
+from blogrec.core.languages import language_named
 from blogrec.web.api.base import ApiView
 from blogrec.web.api.posts.filters import PostFilter, label_called
 from blogrec.web.api.posts.serializers import (
@@ -72,6 +73,8 @@ class PostViewSet(ViewSetMixin, PostListView):
         for name, model in (("category", Category), ("tag", Tag)):
             if name in asked and (label := label_called(model, asked[name])):
                 only[name] = label.pk
+        if language := language_named(asked.get("language", "")):
+            only["language"] = language
         is_hot = asked.get("ordering") == "hot"
         if asked.keys() - {"page", "page_size", "ordering", *only} or (is_hot and "tag" in only):
             return None
@@ -104,12 +107,14 @@ class PostViewSet(ViewSetMixin, PostListView):
     @extend_schema(responses=PostDetailSerializer)
     def update(self, request: Request, id: int) -> Response:
         """Edit your post. Optional fields that are left out stay as they are."""
-        return self._show(actions.update_post(self.get_object(), **self.valid_input()))
+        post = self.get_object()
+        return self._show(actions.update_post(post, **self.valid_input(post)))
 
     @extend_schema(responses=PostDetailSerializer)
     def partial_update(self, request: Request, id: int) -> Response:
         """Change some fields of your post. `status` publishes and unpublishes it."""
-        return self._show(actions.update_post(self.get_object(), **self.valid_input(partial=True)))
+        post = self.get_object()
+        return self._show(actions.update_post(post, **self.valid_input(post, partial=True)))
 
     def destroy(self, request: Request, id: int) -> Response:
         """Delete your post."""

@@ -12,6 +12,7 @@ from blogrec.follows.actions import set_following
 from blogrec.follows.models import Follow
 from blogrec.web.api.base import ApiView
 from blogrec.web.api.me import OwnListView
+from blogrec.web.api.posts.filters import PostLanguageFilter
 from blogrec.web.api.users import AuthorSerializer
 
 
@@ -32,7 +33,7 @@ class FollowerSerializer(serializers.Serializer[Follow]):
 class FeedView(OwnListView):
     """Posts by the authors and under the topics you follow, newest first."""
 
-    filter_backends = []
+    filterset_class = PostLanguageFilter
 
     def get_queryset(self) -> PostQuerySet:
         return queries.feed_of(self.account)

@@ -9,6 +9,7 @@ from blogrec.behavior.readers import Reader
 from blogrec.follows import queries
 from blogrec.follows.actions import set_following
 from blogrec.web.views.guards import account_button, next_url, rate_limited, signed_in_user
+from blogrec.web.views.language_filter import asked_language, filter_context
 from blogrec.web.views.paging import page_of
 
 ROWS_PER_PAGE = 50
@@ -17,9 +18,10 @@ _STATES = {"on": True, "off": False}
 
 @login_required
 def feed(request: HttpRequest) -> HttpResponse:
-    page = page_of(request, queries.feed_of(signed_in_user(request)).as_cards())
+    posts = queries.feed_of(signed_in_user(request)).in_language(asked_language(request))
+    page = page_of(request, posts.as_cards())
     mark_reactions(Reader.of(request), page)
-    return render(request, "community/feed.html", {"page": page})
+    return render(request, "community/feed.html", {"page": page, **filter_context(request)})
 
 
 @login_required

@@ -28,7 +28,7 @@ async function render() {
     const preview = await call("POST", "preview/", draft);
     // Sanitized by the server.
     if (preview.html !== shownHtml) prose.innerHTML = shownHtml = preview.html;
-    prose.lang = preview.language;
+    prose.lang = fields.language.value || preview.language;
     const shownTags = [...suggestions.querySelectorAll("button")].map((button) => button.textContent);
     if (String(shownTags) !== String(preview.suggested_tags)) {
       suggestions.replaceChildren(...preview.suggested_tags.map(tagButton));
@@ -39,7 +39,7 @@ async function render() {
 }
 
 const refresh = paced(render, 400);
-for (const field of [fields.title, fields.body, fields.tags]) field.addEventListener("input", refresh);
+for (const field of [fields.title, fields.body, fields.tags, fields.language]) field.addEventListener("input", refresh);
 pane.hidden = false;
 if (fields.title.value || fields.body.value) render();
 
