@@ -2,15 +2,20 @@ PYTHON ?= python3
 BIND ?= 127.0.0.1:8000
 # `make run DEMO=` starts an empty site.
 DEMO ?= --demo
+# `make run MODEL=` downloads no text model.
+MODEL ?= --fetch-model
 BIN := .venv/bin
 
-.PHONY: run test test-mysql test-wheel test-hadoop hadoop-up hadoop-down lint
+.PHONY: run test test-model test-mysql test-wheel test-hadoop hadoop-up hadoop-down lint
 
 run: .venv/.has-site
-	$(BIN)/python manage.py serve $(DEMO) --bind $(BIND)
+	$(BIN)/python manage.py serve $(DEMO) $(MODEL) --bind $(BIND)
 
 test: .venv/.has-test
 	$(BIN)/python -m pytest -n auto
+
+test-model: .venv/.has-test .venv/.model-downloaded
+	$(BIN)/python -m pytest -n auto -m "model and not hadoop"
 
 # Every test that needs no cluster, on throwaway MySQL and Redis servers.
 test-mysql: .venv/.has-test .venv/.has-mysql
@@ -26,7 +31,7 @@ lint: .venv/.has-test .venv/.has-lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-test-hadoop: .venv/.has-test .venv/.has-mysql
+test-hadoop: .venv/.has-test .venv/.has-mysql .venv/.model-downloaded
 	$(BIN)/python -m deploy.testing --mysql --redis --hadoop -- \
 		$(BIN)/python -m pytest -m hadoop -s -v
 
@@ -40,6 +45,12 @@ hadoop-down: .venv/.has-site
 .venv/.has-site: requirements.txt pyproject.toml
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+# Into the hub's cache, since the cluster's tests have no network.
+.venv/.model-downloaded: .venv/.has-site
+	home=$$(mktemp -d) && trap 'rm -rf "$$home"' EXIT && \
+		BLOGREC_HOME=$$home $(BIN)/python manage.py fetch_model
 	touch $@
 
 .venv/.has-%: .venv/.has-site

@@ -11,6 +11,7 @@ from blogrec import environment as env
 django_stubs_ext.monkeypatch()
 # Processes and jobs already use the cores; BLAS threads would only spin against them.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 CODE_ROOT = Path(__file__).parent.parent
 HOME = env.home("BLOGREC_HOME")

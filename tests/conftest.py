@@ -15,6 +15,14 @@ hypothesis.settings.register_profile(
 hypothesis.settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """So that `make test` never downloads it."""
+    for item in items:
+        if "model_folder" in item.fixturenames:
+            item.add_marker("model")
+
+
 @pytest.fixture(autouse=True)
 def isolated_state(settings, tmp_path):
     """Each test gets job files and cache keys of its own."""
@@ -27,16 +35,16 @@ def isolated_state(settings, tmp_path):
 @pytest.fixture(scope="session")
 def model_folder(tmp_path_factory):
     """The real text model, converted once. For a site in another process: `fetch_model` it."""
-    from blogrec.meaning.fetching import fetch
+    from blogrec.meaning.fetching import install
 
     with override_settings(MODEL_FOLDER=tmp_path_factory.mktemp("text-model")):
-        fetch(django_settings.TEXT_MODEL)
+        install(django_settings.TEXT_MODEL)
         return (django_settings.MODEL_FOLDER / "current").resolve()
 
 
 @pytest.fixture
 def real_model(settings, isolated_state, model_folder):
-    """Gives the site the real text model, in files that tests share. Mark the test `model`."""
+    """Gives the site the real text model, in files that tests share."""
     settings.MODEL_FOLDER.mkdir()
     (settings.MODEL_FOLDER / "current").symlink_to(model_folder)
 

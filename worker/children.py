@@ -52,6 +52,10 @@ class Child:
                 return
             yield line
 
+    def lower_priority(self) -> None:
+        with suppress(ProcessLookupError):
+            os.setpriority(os.PRIO_PGRP, self._process.pid, min(os.nice(0) + 10, 19))
+
     @property
     def status(self) -> int:
         return self._process.returncode

@@ -1,5 +1,6 @@
 """Checks of each part of a running site. A check returns what it saw, or raises Unhealthy."""
 
+import shlex
 import shutil
 import sqlite3
 from collections.abc import Callable, Iterator
@@ -16,6 +17,7 @@ from django.utils import timezone
 
 from blogrec.core.models import JobState, Run
 from blogrec.core.registry import JOBS, Job
+from blogrec.meaning import fetch_state
 from worker import cluster, heartbeats
 from worker.celery import JOBS_QUEUE, LIVE_QUEUE
 
@@ -51,6 +53,7 @@ def examine(*, thorough: bool) -> Iterator[Finding]:
     if thorough:
         yield _find("runner", _runner)
     yield _find("disk", _disk)
+    yield _find("text model", partial(_text_model, thorough), needs=database)
     for job in JOBS.values():
         yield _find(f"job {job.name}", partial(_job, job), needs=database)
 
@@ -147,6 +150,26 @@ def _disk() -> str:
     if free < LEAST_FREE_BYTES:
         raise Unhealthy(f"Only {seen}.", "Free some space, or move BLOGREC_HOME to a larger disk.")
     return seen
+
+
+def _text_model(thorough: bool) -> str:
+    """Having none is the owner's choice, so only a damaged one is a failure."""
+    from blogrec.meaning import backlog, text_model
+
+    source = fetch_state.wanted_source()
+    named = [] if source == settings.TEXT_MODEL else [source]
+    fix = f"Run `{shlex.join(['blogrec', 'fetch_model', *named])}`."
+    by_words = "so search and suggestions go by words alone."
+    if damage := text_model.damage():
+        raise Unhealthy(f"It is damaged, {by_words} {damage}", fix)
+    if not (model := text_model.installed()):
+        return f"There is none, {by_words} {fix}"
+    if not thorough:
+        return model.name
+    if not text_model.current():
+        raise Unhealthy(f"It does not load, {by_words}", "Install blogrec's requirements again.")
+    embedded, posts = backlog.coverage(model.version)
+    return f"{model.name}; {embedded:,} of {posts:,} posts embedded"
 
 
 def _job(job: Job) -> str:

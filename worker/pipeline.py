@@ -24,11 +24,13 @@ RUNS_KEPT = 500
 RUNNERS: dict[str, type[Runner]] = {"local": LocalRunner, "hadoop": StreamingRunner}
 
 
-def run_job(job: Job, *, algorithm: str | None = None, force: bool = False) -> Run | None:
+def run_job(
+    job: Job, *, algorithm: str | None = None, force: bool = False, in_background: bool = False
+) -> Run | None:
     """Make one whole run and return its record, or None if another is under way."""
     if not (run := lease.acquire(job.name)):
         return None
-    run.forced = force
+    run.forced, run.in_background = force, in_background
     workspace = Workspace.of(job.name, run.pk)
     try:
         with lease.renewing(run):

@@ -88,6 +88,8 @@ class Runner(ABC):
         facts: dict[str, Any] = {}
         try:
             with Child("hadoop.launch", [request], env) as child:
+                if stage.low_priority and self.run.in_background:
+                    child.lower_priority()
                 for line in child.lines():
                     if news := reported(line):
                         facts |= news

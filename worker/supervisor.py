@@ -24,12 +24,19 @@ class CouldNotStart(Exception):
     pass
 
 
-def supervise(commands: Mapping[str, Sequence[str]], each_second: Callable[[], None]) -> None:
-    """Run the commands, restarting any that dies, until SIGINT, SIGTERM or SIGHUP."""
+def supervise(
+    commands: Mapping[str, Sequence[str]],
+    each_second: Callable[[], Sequence[str] | None],
+) -> None:
+    """Run the commands, restarting any that dies, until SIGINT, SIGTERM or SIGHUP.
+
+    `each_second` may give a further command, which runs once and may fail.
+    """
     stopping = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda *_: stopping.set())
     running: dict[str, subprocess.Popen[bytes]] = {}
+    errands: list[subprocess.Popen[bytes]] = []
     next_start: dict[str, float] = {}
     startup_ends = time.monotonic() + _STARTUP_SECONDS
     try:
@@ -45,10 +52,12 @@ def supervise(commands: Mapping[str, Sequence[str]], each_second: Callable[[], N
                 if time.monotonic() >= next_start.get(name, 0):
                     running[name] = _start(command)
                     next_start[name] = time.monotonic() + _SECONDS_BETWEEN_STARTS
-            each_second()
+            errands = [process for process in errands if process.poll() is None]
+            if errand := each_second():
+                errands.append(_start(errand))
             stopping.wait(1)
     finally:
-        _stop(list(running.values()))
+        _stop([*running.values(), *errands])
 
 
 def _start(command: Sequence[str]) -> subprocess.Popen[bytes]:

@@ -11,6 +11,7 @@ from blogrec.core.actions import request_run
 from blogrec.core.models import JobState, Run
 from blogrec.core.queries import job_states
 from blogrec.core.registry import JOBS
+from blogrec.meaning import fetch_state
 from worker import lease, pipeline
 from worker.celery import TICK_SECONDS, app
 
@@ -21,9 +22,24 @@ logger = logging.getLogger(__name__)
 def run_job(name: str, only_if_wanted: bool = False) -> None:
     if only_if_wanted and not _wants_run(job_states().get(name=name)):
         return
-    run = pipeline.run_job(JOBS[name])
+    run = pipeline.run_job(JOBS[name], in_background=True)
     if run and run.state == Run.State.FAILED:
         logger.error("%s: %s", run, run.error)
+    elif run and run.records_left:
+        # Behind whatever else is queued, but without waiting for the next tick.
+        run_job.apply_async([name, True], expires=TICK_SECONDS * 2)
+
+
+@app.task
+def fetch_model() -> None:
+    """For the admin site's button."""
+    from blogrec.meaning import fetching
+
+    if fetch_state.take_request():
+        try:
+            fetching.fetch(fetch_state.wanted_source())
+        except fetching.FetchFailed as error:
+            logger.error("Could not fetch the text model: %s", error)
 
 
 @app.task
@@ -32,6 +48,8 @@ def tick() -> None:
     for state in job_states():
         if _wants_run(state):
             run_job.apply_async([state.name, True], expires=TICK_SECONDS * 2)
+    if fetch_state.is_requested():
+        fetch_model.apply_async(expires=TICK_SECONDS * 2)
     for job in JOBS.values():
         try:
             job.refresh()

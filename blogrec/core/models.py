@@ -39,6 +39,8 @@ class Run(models.Model):
 
     # Not stored. Tells the job's export to reuse nothing from earlier runs.
     forced = False
+    # Not stored. The worker started it, so nobody is waiting at a terminal.
+    in_background = False
     # Not stored. See Plan.records_left.
     records_left = 0
 

@@ -64,7 +64,7 @@ class Stage:
     # On Hadoop, the HDFS folder that keeps the part files of the last successful run.
     # A relative path starts at HADOOP_ROOT.
     keep_in_hdfs: str = ""
-    # On this machine, it takes only the processor time that pages and other jobs leave.
+    # When the worker runs it on this machine, pages and other jobs get the processor first.
     low_priority: bool = False
 
     def input_files(self) -> list[Path]:

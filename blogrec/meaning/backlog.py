@@ -26,6 +26,15 @@ class Source(NamedTuple):
     digest: str
 
 
+class Coverage(NamedTuple):
+    embedded: int
+    posts: int
+
+
+def coverage(version: str) -> Coverage:
+    return Coverage(PostVectors.objects.filter(model_version=version).count(), Post.objects.count())
+
+
 def waiting(version: str, among_last_saved: int | None = None) -> list[int]:
     """The posts without vectors, or saved since they got them, the last saved first."""
     saved = Post.objects.order_by("-updated_at", "-pk").values_list("pk", "updated_at")

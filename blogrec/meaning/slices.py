@@ -8,7 +8,8 @@ from pathlib import Path
 import orjson
 from django.conf import settings
 
-from blogrec.core.bulk import batches
+from blogrec.blog.models import Post
+from blogrec.core.bulk import batches, fetch_rows
 from blogrec.core.models import Run
 from blogrec.core.registry import Plan, Stage, Workspace
 from blogrec.meaning import backlog, text_model
@@ -34,7 +35,7 @@ def plan_slice(run: Run, workspace: Workspace) -> Plan:
     if run.forced:
         _mark_for_redo()
     tasks, room = _capacity()
-    waiting = backlog.waiting(model.version)
+    waiting = _newest_first(set(backlog.waiting(model.version)))
     sources, lines, size, read = [], [], 0, 0
     for source, text in backlog.texts(model.version, waiting[:_MOST_POSTS_READ]):
         read += 1
@@ -73,6 +74,12 @@ def load_slice(run: Run, workspace: Workspace) -> int:
     )
     blocks = batches(results, _POSTS_PER_TRANSACTION)
     return sum(backlog.store(run.details["version"], block) for block in blocks)
+
+
+def _newest_first(posts: set[int]) -> list[int]:
+    """By date of publication, since an import saves all its posts at once."""
+    everything = fetch_rows(Post.objects.newest_first().values_list("pk")) if posts else []
+    return [post for (post,) in everything if post in posts]
 
 
 def _capacity() -> tuple[int, int]:

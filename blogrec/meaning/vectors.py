@@ -88,13 +88,13 @@ def outdated(post_ids: Iterable[int] | None = None) -> set[int]:
 
 
 def passage_text(post: Post, number: int) -> str:
-    """A passage without the title. Empty if the post's text is no longer what was embedded."""
+    """Without the title, unless that is all. Empty if the text is not what was embedded."""
     text = text_of(post.title, post.summary, post.html)
     rows = _of(text_model.version()).filter(post=post, text_digest=digest(text))
     for packed in rows.values_list("spans", flat=True):
         for start, end in np.frombuffer(packed, "<u4").reshape(-1, 2)[number : number + 1]:
             title = " ".join(post.title.split()) + "\n"
-            return " ".join(f"{text[start:end]}\n".removeprefix(title).split())
+            return " ".join((text[start:end].removeprefix(title) or title).split())
     return ""
 
 

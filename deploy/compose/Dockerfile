@@ -10,6 +10,8 @@ RUN apt-get update \
     && install -d -o blogrec -g blogrec -m 700 /var/lib/blogrec /backups
 COPY --from=build /opt/blogrec /opt/blogrec
 ENV PATH=/opt/blogrec/bin:$PATH BLOGREC_HOME=/var/lib/blogrec
+# Where the text model is downloaded to: writable, and left out of backups.
+ENV HF_HOME=/var/lib/blogrec/text-model/hub
 USER blogrec
 EXPOSE 8000
 CMD ["blogrec", "serve", "--bind", "0.0.0.0:8000"]

@@ -15,11 +15,9 @@ SUBJECT_PASSAGES = 3
 
 _BLOCKS = ["p", "div", "li", "dt", "dd", "tr", "blockquote", "summary", "caption", "figcaption"]
 _BLOCKS += [f"h{level}" for level in range(1, 7)]
-# Shorter code inside a sentence is a name, without which the sentence makes no sense.
-_NOT_PROSE = etree.XPath(
-    "//pre | //math | //sup[@class='footnote-ref']"
-    r" | //code[string-length() > 40 or contains(., '\')]"
-)
+_GAPS = dict.fromkeys([*_BLOCKS, "pre"], "\n") | dict.fromkeys(["td", "th", "br", "math"], " ")
+# Code this short inside a sentence is a name, without which the sentence makes no sense.
+_LONGEST_NAME = 40
 _URL = re.compile(r"(?:https?://|ftp://|www\.)[!-~]+")
 # Where to cut, the best first: after a sentence, a clause, a word, or anywhere.
 _CUTS = [
@@ -44,14 +42,25 @@ def text_of(title: str, summary: str, clean_html: str) -> str:
 
 def _prose(clean_html: str) -> str:
     root = etree.HTML(f"<body>{' '.join(clean_html.split())}</body>")
-    for element in _NOT_PROSE(root):
-        element.clear(keep_tail=True)
-        element.text = " "
-    for tags, gap in ((_BLOCKS, "\n"), (["td", "th", "br"], " ")):
-        for element in root.iter(*tags):
-            element.text, element.tail = gap + (element.text or ""), gap + (element.tail or "")
-    lines = _URL.sub(" ", "".join(root.itertext())).splitlines()
+    walk, parts = etree.iterwalk(root, ("start", "end")), []
+    for event, element in walk:
+        parts.append(_GAPS.get(element.tag, ""))
+        if event == "end":
+            parts.append(element.tail or "")
+        elif _is_prose(element):
+            parts.append(element.text or "")
+        else:
+            walk.skip_subtree()
+    lines = _URL.sub(" ", "".join(parts)).splitlines()
     return "\n".join(" ".join(line.split()) for line in lines if any(map(str.isalnum, line)))
+
+
+def _is_prose(element: etree._Element) -> bool:
+    if element.tag == "code":
+        # A formula that could not be drawn is shown as code.
+        code = "".join(element.itertext())
+        return len(code) <= _LONGEST_NAME and "\\" not in code
+    return element.tag not in ("pre", "math") and element.get("class") != "footnote-ref"
 
 
 def cut(text: str, count_tokens: Callable[[str], int], room: int) -> list[Span]:

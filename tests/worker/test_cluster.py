@@ -62,8 +62,12 @@ def assert_same(ours, theirs, place):
 
 
 @pytest.mark.parametrize("name", sorted(JOBS))
-def test_a_job_gives_the_same_results_on_yarn(name, transactional_db, settings):
+def test_a_job_gives_the_same_results_on_yarn(name, transactional_db, real_model, settings):
     command("load_demo")
+    # One slice must hold the whole demo, on either runner.
+    settings.MEANING_SLICE = 100_000
+    for needed in JOBS[name].needs:
+        command("run_job", needed)
     results = {}
     # Both exports must see the same ages and days.
     with time_machine.travel(timezone.now(), tick=False):

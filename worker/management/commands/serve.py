@@ -13,11 +13,14 @@ from django.db import connection
 from blogrec.accounts.models import User
 from blogrec.core.commands import Command as BaseCommand
 from blogrec.core.commands import positive
+from blogrec.meaning import fetch_state, text_model
 from worker import home_lock
 from worker.celery import JOBS_QUEUE, LIVE_QUEUE, app
 from worker.supervisor import CouldNotStart, supervise
 
 _EVERY_ADDRESS = ("0.0.0.0", "[::]")
+# -P keeps a folder named `search` or `worker` in the current directory from being imported.
+_PYTHON = [sys.executable, "-P", "-Wignore:You're running the worker with superuser", "-m"]
 
 
 class Command(BaseCommand):
@@ -25,15 +28,20 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--demo", action="store_true", help="add generated demo content")
+        parser.add_argument(
+            "--fetch-model", action="store_true", help="get the text model, if the site has none"
+        )
         parser.add_argument("--bind", default="127.0.0.1:8000", metavar="HOST:PORT")
         parser.add_argument("--web-workers", type=positive, default=min(os.cpu_count() or 1, 4))
 
-    def handle(self, *, demo: bool, bind: str, web_workers: int, **_: Any) -> None:
+    def handle(
+        self, *, demo: bool, fetch_model: bool, bind: str, web_workers: int, **_: Any
+    ) -> None:
         host, port = _free_address(bind)
         with home_lock.held(), suppress(KeyboardInterrupt):
-            self._serve(host, port, demo, web_workers)
+            self._serve(host, port, demo, fetch_model, web_workers)
 
-    def _serve(self, host: str, port: int, demo: bool, web_workers: int) -> None:
+    def _serve(self, host: str, port: int, demo: bool, fetch_model: bool, web_workers: int) -> None:
         self.note(f"Preparing the site in {settings.HOME}")
         call_command("migrate", verbosity=0, skip_checks=True)
         logins = io.StringIO()
@@ -55,38 +63,45 @@ class Command(BaseCommand):
         shown_host = "localhost" if host in _EVERY_ADDRESS else host
         announced = False
 
-        def announce_once_listening() -> None:
+        def once_listening() -> list[str] | None:
             nonlocal announced
-            if not announced and _is_listening(shown_host, port):
-                announced = True
-                self.stdout.write(
-                    f"\nblogrec is running at http://{shown_host}:{port}/\n"
-                    f"{logins.getvalue()}Ctrl-C stops the site."
-                )
-                self.stdout.flush()
+            if announced or not _is_listening(shown_host, port):
+                return None
+            announced = True
+            self.stdout.write(
+                f"\nblogrec is running at http://{shown_host}:{port}/\n"
+                f"{logins.getvalue()}Ctrl-C stops the site."
+            )
+            self.stdout.flush()
+            return self._fetch_command() if fetch_model else None
 
         try:
-            supervise(_processes(f"{host}:{port}", web_workers), announce_once_listening)
+            supervise(_processes(f"{host}:{port}", web_workers), once_listening)
         except CouldNotStart as error:
             raise CommandError(error) from error
 
+    def _fetch_command(self) -> list[str] | None:
+        if text_model.installed():
+            return None
+        self.note("Fetching the text model in the background.")
+        return [*_PYTHON, "blogrec", "fetch_model", "--", fetch_state.wanted_source()]
+
 
 def _processes(bind: str, web_workers: int) -> dict[str, list[str]]:
-    # -P keeps a folder named `search` or `worker` in the current directory from being imported.
-    python = [sys.executable, "-P", "-Wignore:You're running the worker with superuser", "-m"]
     project = os.pathsep.join(filter(None, [str(settings.CODE_ROOT), os.getenv("PYTHONPATH")]))
     os.environ["PYTHONPATH"] = project
-    celery = [*python, "celery", "--quiet", "--app=worker"]
+    celery = [*_PYTHON, "celery", "--quiet", "--app=worker"]
     worker = [*celery, "worker", "--without-gossip", "--without-mingle", "--without-heartbeat"]
     return {
         "web server": [
-            *(*python, "gunicorn", "blogrec.wsgi", f"--bind={bind}", f"--workers={web_workers}"),
+            *(*_PYTHON, "gunicorn", "blogrec.wsgi", f"--bind={bind}", f"--workers={web_workers}"),
             *("--threads=4", "--log-level=warning", "--graceful-timeout=3"),
             *("--forwarded-allow-ips=", "--no-control-socket"),
             "--config=python:worker.web_server",
         ],
-        # A fresh process for each run gives its memory back afterwards.
-        "job worker": [*worker, "-Q", JOBS_QUEUE, "--concurrency=2", "--max-tasks-per-child=1"],
+        # A fresh process for each run gives its memory back afterwards. Of the three at a time,
+        # one may be embedding posts for hours.
+        "job worker": [*worker, "-Q", JOBS_QUEUE, "--concurrency=3", "--max-tasks-per-child=1"],
         "live worker": [*worker, "-Q", LIVE_QUEUE, "--pool=solo"],
         "scheduler": [*celery, "beat"],
     }
