@@ -26,7 +26,7 @@ EDITABLE_FIELDS = [
     "is_page",
     "chosen_language",
 ]
-_NAME_RACES = 10
+_RACES = 10
 
 
 class EditConflict(ValidationError):
@@ -38,7 +38,7 @@ class EditConflict(ValidationError):
 
 def create_post(author: User, *, tags: Sequence[str] = (), **fields: Any) -> Post:
     """Write a post from EDITABLE_FIELDS and tag names, or raise a ValidationError."""
-    attempts_left = _NAME_RACES
+    attempts_left = _RACES
     while True:
         try:
             return update_post(Post(author=author), tags=tags, **fields)
@@ -61,6 +61,28 @@ def update_post(
     `revision` is the version that the edit started from. `reviewed` marks a decision by staff,
     which is never held for review.
     """
+    names = None if tags is None else clean_tags(tags)
+    for _attempt in range(_RACES):
+        if post.pk and revision is not None and revision < post.revision:
+            break
+        _apply(post, changes, reviewed)
+        new_tags = None if names is None else [label_named(Tag, name) for name in names]
+        with transaction.atomic():
+            current = _lock_revision(post) if post.pk else post.revision
+            if current is None or (post.pk and revision not in (None, current)):
+                break
+            if current == post.revision:
+                post.save()
+                if new_tags is not None:
+                    post.tags.set(new_tags)
+                return post
+        # Someone saved first, so the changes are made again, to their version.
+        post.refresh_from_db()
+    raise EditConflict
+
+
+def _apply(post: Post, changes: dict[str, Any], reviewed: bool) -> None:
+    """Check the changes and work out all that follows from them, while no lock is held."""
     was_published, old_status = post.is_published, post.status
     old_cover = post.cover
     for name in EDITABLE_FIELDS:
@@ -70,30 +92,19 @@ def update_post(
     post.clean_fields(exclude=["key", "slug", "toc", *(["cover"] * (post.cover == old_cover))])
     if (time := changes.get("published_at")) and not FIRST_YEAR <= time.year <= LAST_YEAR:
         raise ValidationError({"published_at": _("Check the year.")})
+    post.derive_fields()
     if not reviewed and (
         post.status == Post.Status.PUBLISHED or post.status == old_status == Post.Status.HELD
     ):
-        post.derive_fields()
         post.status = Post.Status.HELD if needs_review(post) else Post.Status.PUBLISHED
     is_being_dated = not was_published or "published_at" in changes
     if post.is_published and post.published_at is None and is_being_dated:
         post.published_at = timezone.now()
-    new_tags = None if tags is None else [label_named(Tag, name) for name in clean_tags(tags)]
-    with transaction.atomic():
-        if post.pk:
-            _lock_revision(post, revision)
-        post.save()
-        if new_tags is not None:
-            post.tags.set(new_tags)
-    return post
 
 
-def _lock_revision(post: Post, expected: int | None) -> None:
-    stored = Post.objects.select_for_update().filter(pk=post.pk).values_list("revision", flat=True)
-    current = stored.first()
-    if current is None or expected not in (None, current):
-        raise EditConflict
-    post.revision = current
+def _lock_revision(post: Post) -> int | None:
+    stored = Post.objects.select_for_update().filter(pk=post.pk)
+    return stored.values_list("revision", flat=True).first()
 
 
 def delete_post(post: Post) -> None:

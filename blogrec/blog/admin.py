@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import QuerySet, TextField
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.html import format_html
@@ -13,6 +13,7 @@ from blogrec.blog.models import MAX_TAGS, Autosave, Category, Label, Post, Site,
 from blogrec.blog.uploads import save_image
 from blogrec.core import images
 from blogrec.core.admin_base import CascadingAdmin, LargeTableAdmin, ReadOnlyAdmin
+from blogrec.core.fields import MultilineField
 
 
 class LabelForm(forms.ModelForm[Any]):
@@ -47,6 +48,8 @@ class LabelAdmin(LargeTableAdmin):
 
 class PostForm(forms.ModelForm[Post]):
     opened_revision = forms.IntegerField(required=False, widget=forms.HiddenInput)
+    # Why the action refused these very values a moment ago.
+    refusal: forms.ValidationError | None = None
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -54,6 +57,8 @@ class PostForm(forms.ModelForm[Post]):
 
     def clean(self) -> None:
         super().clean()
+        if self.refusal:
+            raise forms.ValidationError(self.refusal.messages)
         if self.cleaned_data.get("opened_revision") not in (None, self.instance.revision):
             raise actions.EditConflict
 
@@ -76,11 +81,33 @@ class PostAdmin(CascadingAdmin):
     fields = ["title", *autocomplete_fields, "status", "published_at", "is_page"]
     fields += ["summary", "cover", "body", "chosen_language", "opened_revision", *readonly_fields]
     actions = ["publish", "unpublish"]
+    formfield_overrides = {TextField: {"form_class": MultilineField, "strip": False}}
+
+    def changeform_view(
+        self,
+        request: HttpRequest,
+        object_id: str | None = None,
+        form_url: str = "",
+        extra_context: Any = None,
+    ) -> Any:
+        # Without Django's transaction, which would hold the write lock while the text is rendered.
+        view = self._changeform_view  # type: ignore[attr-defined]
+        try:
+            return view(request, object_id, form_url, extra_context)
+        except forms.ValidationError as error:
+            vars(request)["refusal"] = error
+            return view(request, object_id, form_url, extra_context)
+
+    def get_form(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        form: Any = super().get_form(request, *args, **kwargs)
+        form.refusal = vars(request).get("refusal")
+        return form
 
     def save_model(self, request: HttpRequest, obj: Post, form: Any, change: bool) -> None:
         # The action dates a post when it sees the status change, so it gets the old one.
         status, obj.status = obj.status, form.initial["status"] if change else Post.Status.DRAFT
-        actions.update_post(obj, status=status, reviewed=True)
+        tags = [tag.name for tag in form.cleaned_data["tags"]]
+        actions.update_post(obj, status=status, tags=tags, revision=obj.revision, reviewed=True)
 
     def delete_model(self, request: HttpRequest, obj: Post) -> None:
         actions.delete_post(obj)

@@ -1,4 +1,5 @@
 import unicodedata
+from collections.abc import Mapping
 from datetime import datetime
 from typing import Any, Self
 
@@ -17,6 +18,7 @@ from blogrec.core import images, markdown, slugs
 from blogrec.core.fields import KeyField
 from blogrec.core.languages import Language
 from blogrec.core.markdown.detection import detect_language
+from blogrec.core.tracking import TrackedModel
 from blogrec.friends.rules import is_friend_of, not_blocked
 
 KEY_LENGTH = 255
@@ -134,7 +136,7 @@ class PostQuerySet(models.QuerySet["Post"]):
         return related.defer("body", "html", "toc")
 
 
-class Post(models.Model):
+class Post(TrackedModel):
     class Status(models.TextChoices):
         DRAFT = "draft", _("Draft")
         PUBLISHED = "published", _("Published")
@@ -226,6 +228,9 @@ class Post(models.Model):
     liked = False
     favorited = False
 
+    # What the derived fields follow from, where that is newer than the stored row.
+    _derived_from: Mapping[str, Any] = {}
+
     class Meta:
         verbose_name = _("post")
         verbose_name_plural = _("posts")
@@ -254,16 +259,14 @@ class Post(models.Model):
             self.heat = self.freshness
             super().save(*args, **kwargs)
             return
-        # Readers may have moved the counters since this row was loaded.
-        kwargs["update_fields"] = [
-            field.name
-            for field in self._meta.concrete_fields
-            if field.name not in ("id", "heat", "comment_count", *self.COUNTERS)
-        ]
+        # Only what changed is written. Readers may have moved the counters meanwhile.
+        changed = self.changed_since(self.stored_values) - {"heat", "comment_count", *self.COUNTERS}
+        kwargs["update_fields"] = changed | {"revision", "updated_at"}
         self.revision += 1
-        with transaction.atomic():
+        with transaction.atomic(savepoint=False):
             super().save(*args, **kwargs)
-            Post.objects.filter(pk=self.pk).update(heat=heat.HEAT)
+            if "freshness" in changed:
+                Post.objects.filter(pk=self.pk).update(heat=heat.HEAT)
 
     def get_absolute_url(self) -> str:
         return reverse("post", args=[self.slug])
@@ -287,12 +290,28 @@ class Post(models.Model):
     def slug_stem(self) -> str:
         return slugs.slugify(self.title) or "post"
 
-    def derive_fields(self) -> None:
-        rendered = markdown.render(self.body)
-        self.html, self.toc = rendered.html, rendered.toc
-        self.excerpt = self.summary or rendered.excerpt
-        self.reading_minutes = rendered.reading_minutes
-        self.language = self.chosen_language or detect_language(self.title, self.html)
+    def refresh_from_db(self, using: Any = None, fields: Any = None, **options: Any) -> None:  # type: ignore[override]
+        super().refresh_from_db(using, fields, **options)
+        if fields is None:
+            self._derived_from = {}
+
+    def derive_fields(self, *, render_again: bool = False) -> None:
+        """Bring up to date what follows from the author's fields. Call it before taking a lock.
+
+        Each text is rendered once, however often this is called, unless `render_again` asks.
+        """
+        changed = self.changed_since({**self.stored_values, **self._derived_from})
+        # The opening of the text is not stored while a summary stands in for it.
+        needs_opening = "summary" in changed and not self.summary
+        if render_again or needs_opening or "body" in changed:
+            rendered = markdown.render(self.body)
+            self.html, self.toc, self.excerpt = rendered.html, rendered.toc, rendered.excerpt
+            self.reading_minutes = rendered.reading_minutes
+        self.excerpt = self.summary or self.excerpt
+        if render_again or changed & {"title", "body", "chosen_language"}:
+            self.language = self.chosen_language or detect_language(self.title, self.html)
+        sources = changed & {"title", "body", "summary", "chosen_language"}
+        self._derived_from = {**self._derived_from, **{name: vars(self)[name] for name in sources}}
         self.freshness = heat.freshness(self.published_at)
         if self.status in self.Audience.values:
             self.audience = self.status

@@ -9,6 +9,7 @@ from blogrec.accounts.models import User
 from blogrec.blog.models import Post
 from blogrec.comments.actions import add_comment, edit_comment
 from blogrec.comments.models import BODY_LENGTH, Comment
+from blogrec.core.fields import MultilineField
 from blogrec.moderation import actions, registration
 from blogrec.moderation.models import (
     NOTE_LENGTH,
@@ -20,7 +21,7 @@ from blogrec.moderation.models import (
 )
 from blogrec.web.community.addresses import origin_of
 from blogrec.web.forms.accounts import PASSWORD_RULES, check_repeated, password_field
-from blogrec.web.forms.base import ActionForm, MultilineField
+from blogrec.web.forms.base import ActionForm
 
 
 class CommentForm(ActionForm[Comment]):

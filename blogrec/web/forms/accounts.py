@@ -9,9 +9,10 @@ from django_stubs_ext import StrOrPromise
 from blogrec.accounts import actions
 from blogrec.accounts.models import USERNAME_LENGTH, User
 from blogrec.blog.uploads import upload_image
+from blogrec.core.fields import MultilineField
 from blogrec.core.images import AVATAR_SIDE
 from blogrec.moderation import registration
-from blogrec.web.forms.base import ActionForm, MultilineField
+from blogrec.web.forms.base import ActionForm
 
 PASSWORD_LENGTH = 1024
 PASSWORD_RULES = _("At least 8 characters, not all digits, and not a common password.")

@@ -45,12 +45,3 @@ class ActionForm(forms.Form, Generic[T]):
             logger.exception("Could not save %s", type(self).__name__)
             self.add_error(None, _("The site is busy and saved nothing. Please try again."))
         return None
-
-
-class MultilineField(forms.CharField):
-    """Browsers send CRLF, which would count twice against the length limit."""
-
-    widget = forms.Textarea
-
-    def to_python(self, value: Any) -> str:
-        return (super().to_python(value) or "").replace("\r\n", "\n")

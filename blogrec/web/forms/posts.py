@@ -16,7 +16,8 @@ from blogrec.blog.models import (
     Post,
 )
 from blogrec.blog.uploads import upload_image
-from blogrec.web.forms.base import ActionForm, MultilineField
+from blogrec.core.fields import MultilineField
+from blogrec.web.forms.base import ActionForm
 
 _IMAGES = {"accept": "image/jpeg,image/png,image/gif,image/webp,image/avif,image/bmp"}
 _MINUTE = "%Y-%m-%dT%H:%M"
