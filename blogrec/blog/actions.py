@@ -11,6 +11,8 @@ from blogrec.accounts.models import User
 from blogrec.accounts.trust import needs_review
 from blogrec.blog.archive import FIRST_YEAR, LAST_YEAR
 from blogrec.blog.models import LABEL_LENGTH, MAX_TAGS, Label, Post, Tag
+from blogrec.blog.translations import link_translations
+from blogrec.core import slugs
 
 L = TypeVar("L", bound=Label)
 
@@ -37,7 +39,7 @@ class EditConflict(ValidationError):
 
 
 def create_post(author: User, *, tags: Sequence[str] = (), **fields: Any) -> Post:
-    """Write a post from EDITABLE_FIELDS and tag names, or raise a ValidationError."""
+    """Write a post from what `update_post` takes, or raise a ValidationError."""
     attempts_left = _RACES
     while True:
         try:
@@ -56,8 +58,9 @@ def update_post(
     reviewed: bool = False,
     **changes: Any,
 ) -> Post:
-    """Change any of EDITABLE_FIELDS and the tags. The URL stays, so links keep working.
+    """Change any of EDITABLE_FIELDS, the tags, the `slug`, and `translation_of`.
 
+    An empty slug keeps the address. `translation_of` is another post of the author's, or None.
     `revision` is the version that the edit started from. `reviewed` marks a decision by staff,
     which is never held for review.
     """
@@ -72,13 +75,35 @@ def update_post(
             if current is None or (post.pk and revision not in (None, current)):
                 break
             if current == post.revision:
-                post.save()
-                if new_tags is not None:
-                    post.tags.set(new_tags)
+                _store(post, new_tags, changes)
                 return post
         # Someone saved first, so the changes are made again, to their version.
         post.refresh_from_db()
     raise EditConflict
+
+
+def _store(post: Post, tags: list[Tag] | None, changes: dict[str, Any]) -> None:
+    if wanted := changes.get("slug"):
+        post.slug = _free_slug(post, wanted)
+    post.save()
+    if tags is not None:
+        post.tags.set(tags)
+    if "translation_of" in changes:
+        link_translations([post, other] if (other := changes["translation_of"]) else [post])
+
+
+def _free_slug(post: Post, wanted: str) -> str:
+    if wanted == post.slug:
+        return wanted
+    if len(wanted) > slugs.CHOSEN_LENGTH:
+        problem = _("An address can have up to %d characters.") % slugs.CHOSEN_LENGTH
+    elif not (slug := slugs.usable_slug(wanted)):
+        problem = _("An address needs a letter or a digit.")
+    elif Post.objects.at(slug).exclude(pk=post.pk).exists():
+        problem = _("Another post has this address, or had it and is still reached by it.")
+    else:
+        return slug
+    raise ValidationError({"slug": problem})
 
 
 def _apply(post: Post, changes: dict[str, Any], reviewed: bool) -> None:
@@ -110,7 +135,8 @@ def _lock_revision(post: Post) -> int | None:
 def delete_post(post: Post) -> None:
     with transaction.atomic():
         # Readers lock the post before adding an event, so none can slip in mid-cascade.
-        Post.objects.select_for_update().filter(pk=post.pk).exists()
+        locked = Post.objects.select_for_update().filter(pk=post.pk)
+        post.translation_group = locked.values_list("translation_group", flat=True).first()
         post.delete()
 
 

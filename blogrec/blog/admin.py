@@ -1,15 +1,28 @@
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.db.models import QuerySet, TextField
 from django.http import HttpRequest
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from blogrec.blog import actions
-from blogrec.blog.models import MAX_TAGS, Autosave, Category, Label, Post, Site, Tag, Upload
+from blogrec.blog.models import (
+    MAX_TAGS,
+    Autosave,
+    Category,
+    Label,
+    OldSlug,
+    Post,
+    Site,
+    Tag,
+    Upload,
+)
+from blogrec.blog.translations import link_translations
 from blogrec.blog.uploads import save_image
 from blogrec.core import images
 from blogrec.core.admin_base import CascadingAdmin, LargeTableAdmin, ReadOnlyAdmin
@@ -47,6 +60,11 @@ class LabelAdmin(LargeTableAdmin):
 
 
 class PostForm(forms.ModelForm[Post]):
+    address = forms.CharField(
+        label=_("URL name"),
+        required=False,
+        help_text=_("If you change it, the old address leads to the new one."),
+    )
     opened_revision = forms.IntegerField(required=False, widget=forms.HiddenInput)
     # Why the action refused these very values a moment ago.
     refusal: forms.ValidationError | None = None
@@ -54,6 +72,7 @@ class PostForm(forms.ModelForm[Post]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.initial["opened_revision"] = self.instance.revision
+        self.initial["address"] = self.instance.slug
 
     def clean(self) -> None:
         super().clean()
@@ -77,10 +96,10 @@ class PostAdmin(CascadingAdmin):
     search_fields = ["title", "=key", "=author__username"]
     deferred = ["body", "html", "toc"]
     autocomplete_fields = ["author", "category", "tags"]
-    readonly_fields = ["language", "key", "slug", "updated_at", *Post.COUNTERS]
-    fields = ["title", *autocomplete_fields, "status", "published_at", "is_page"]
+    readonly_fields = ["language", "translations", "key", "updated_at", *Post.COUNTERS]
+    fields = ["title", "address", *autocomplete_fields, "status", "published_at", "is_page"]
     fields += ["summary", "cover", "body", "chosen_language", "opened_revision", *readonly_fields]
-    actions = ["publish", "unpublish"]
+    actions = ["publish", "unpublish", "link", "unlink"]
     formfield_overrides = {TextField: {"form_class": MultilineField, "strip": False}}
 
     def changeform_view(
@@ -107,7 +126,16 @@ class PostAdmin(CascadingAdmin):
         # The action dates a post when it sees the status change, so it gets the old one.
         status, obj.status = obj.status, form.initial["status"] if change else Post.Status.DRAFT
         tags = [tag.name for tag in form.cleaned_data["tags"]]
-        actions.update_post(obj, status=status, tags=tags, revision=obj.revision, reviewed=True)
+        changes = {"status": status, "tags": tags, "slug": form.cleaned_data["address"]}
+        actions.update_post(obj, revision=obj.revision, reviewed=True, **changes)
+
+    @admin.display(description=_("translation"))
+    def translations(self, post: Post) -> str:
+        linked = Post.objects.filter(translation_group=post.translation_group or 0)
+        if not (other := linked.exclude(pk=post.pk).only("title").first()):
+            return gettext("None. To link two posts, select them in the list of posts.")
+        url = reverse("admin:blog_post_change", args=[other.pk])
+        return format_html('<a href="{}">{}</a>', url, other.title)
 
     def delete_model(self, request: HttpRequest, obj: Post) -> None:
         actions.delete_post(obj)
@@ -124,15 +152,50 @@ class PostAdmin(CascadingAdmin):
     def unpublish(self, request: HttpRequest, posts: QuerySet[Post]) -> None:
         self._set_status(request, posts, Post.Status.DRAFT)
 
+    @admin.action(
+        description=_("Link the two selected posts as translations"), permissions=["change"]
+    )
+    def link(self, request: HttpRequest, posts: QuerySet[Post]) -> None:
+        if len(pair := list(posts[:3])) != 2:
+            self.message_user(request, _("Select two posts."), messages.ERROR)
+            return
+        try:
+            link_translations(pair)
+        except forms.ValidationError as error:
+            self.message_user(request, " ".join(error.messages), messages.ERROR)
+        else:
+            self._report_changed(request, pair, "translation")
+
+    @admin.action(
+        description=_("Unlink the selected posts from their translations"), permissions=["change"]
+    )
+    def unlink(self, request: HttpRequest, posts: QuerySet[Post]) -> None:
+        linked = list(posts.filter(translation_group__isnull=False))
+        for post in linked:
+            link_translations([post])
+        self._report_changed(request, linked, "translation")
+
     def _set_status(self, request: HttpRequest, posts: QuerySet[Post], status: str) -> None:
-        post_ids = list(posts.exclude(status=status).values_list("pk", flat=True))
-        for post_id in post_ids:
-            post = Post.objects.get(pk=post_id)
+        changed = list(posts.exclude(status=status))
+        for listed in changed:
+            post = Post.objects.get(pk=listed.pk)
             # Publishing never widens the audience that the author chose.
             chosen = post.audience if status == Post.Status.PUBLISHED else status
             actions.update_post(post, status=chosen, reviewed=True)
-            self.log_change(request, post, [{"changed": {"fields": ["status"]}}])
-        self.message_user(request, _("Posts changed: %d.") % len(post_ids))
+        self._report_changed(request, changed, "status")
+
+    def _report_changed(self, request: HttpRequest, posts: list[Post], field: str) -> None:
+        for post in posts:
+            self.log_change(request, post, [{"changed": {"fields": [field]}}])
+        self.message_user(request, _("Posts changed: %d.") % len(posts))
+
+
+@admin.register(OldSlug)
+class OldSlugAdmin(ReadOnlyAdmin):
+    list_display = ["slug", "post"]
+    list_select_related = ["post"]
+    search_fields = ["=slug"]
+    deferred = ["post__body", "post__html", "post__toc"]
 
 
 @admin.register(Upload)

@@ -8,7 +8,7 @@ class BlogConfig(AppConfig):
     verbose_name = _("Blog")
 
     def ready(self) -> None:
-        from blogrec.blog import receivers
+        from blogrec.blog import receivers, translations
 
         post_delete.connect(receivers.remove_unclaimed_image, "blog.Upload")
         for model in ("blog.Post", "blog.Category", "blog.Tag"):
@@ -16,4 +16,5 @@ class BlogConfig(AppConfig):
         for model in ("blog.Category", "blog.Tag"):
             post_save.connect(receivers.renew_edition, model)
         post_save.connect(receivers.renew_edition_for_author, "accounts.User")
+        post_delete.connect(translations.unlink_deleted, "blog.Post")
         post_save.connect(receivers.note_saved_post, "blog.Post")

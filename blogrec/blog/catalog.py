@@ -28,10 +28,10 @@ _LATE_COMMIT = timedelta(seconds=60)
 _EPOCH = datetime(1970, 1, 1)  # noqa: DTZ001 (drivers give UTC without a zone)
 _ROWS_AT_ONCE = 10_000
 
-# 0 stands for no author or category, and a time of minus infinity for no date.
+# 0 stands for no author, category or translation, and a time of minus infinity for no date.
 POST = np.dtype(
     [
-        *[("id", "i8"), ("author", "i8"), ("category", "i8")],
+        *[("id", "i8"), ("author", "i8"), ("category", "i8"), ("group", "i8")],
         *[("is_public", "?"), ("is_chinese", "?"), ("heat", "f8"), ("time", "f8")],
     ]
 )
@@ -120,7 +120,8 @@ def _posts(posts: QuerySet[Post]) -> np.ndarray:
     )
     is_public = Case(When(status=Post.Status.PUBLISHED, then=1), default=0)
     is_chinese = Case(When(language=Language.CHINESE, then=1), default=0)
-    owners = [Coalesce(name, 0, output_field=Post._meta.pk) for name in ("author", "category")]
+    nullable = ("author", "category", "translation_group")
+    owners = [Coalesce(name, 0, output_field=Post._meta.pk) for name in nullable]
     rows = _rows(listed.values_list("id", *owners, is_public, is_chinese, "heat", "published_at"))
     return np.fromiter(((*row[:-1], _seconds(row[-1])) for row in rows), POST)
 

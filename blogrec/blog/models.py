@@ -6,7 +6,8 @@ from typing import Any, Self
 from django.conf import settings
 from django.core.validators import MaxLengthValidator
 from django.db import models, transaction
-from django.db.models import Case, F, Q, When
+from django.db.models import Case, Exists, F, OuterRef, Q, Subquery, When
+from django.db.models.functions import Coalesce
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -16,7 +17,7 @@ from blogrec.blog import heat
 from blogrec.blog.site import Site as Site
 from blogrec.core import images, markdown, slugs
 from blogrec.core.fields import KeyField
-from blogrec.core.languages import Language
+from blogrec.core.languages import Language, reader_language
 from blogrec.core.markdown.detection import detect_language
 from blogrec.core.tracking import TrackedModel
 from blogrec.friends.rules import is_friend_of, not_blocked
@@ -30,9 +31,18 @@ MAX_TAGS = 100
 LANGUAGE_CHOICES = [("", _("Automatic")), *Language.choices]
 
 
-def _free_slug(rows: models.QuerySet[Any], stem: str) -> str:
-    taken = rows.filter(slug__startswith=stem).values_list("slug", flat=True)
+def _free_name(rows: models.QuerySet[Any], column: str, stem: str) -> str:
+    if not rows.filter(**{column: stem}).exists():
+        return stem
+    taken = rows.filter(**{f"{column}__startswith": stem}).values_list(column, flat=True)
     return slugs.FreeSlugs(taken).claim(stem)
+
+
+def taken_slugs(stem: str = "") -> list[str]:
+    """The addresses that start so and lead to a post, be they its own or its old ones."""
+    tables = (Post.objects.all(), OldSlug.objects.order_by())
+    found = (rows.filter(slug__startswith=stem).values_list("slug", flat=True) for rows in tables)
+    return [slug for column in found for slug in column]
 
 
 class Label(models.Model):
@@ -53,7 +63,8 @@ class Label(models.Model):
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.folded_name = self.fold(self.name)
-        self.slug = self.slug or _free_slug(type(self)._default_manager.all(), self.slug_stem())
+        labels = type(self)._default_manager.all()
+        self.slug = self.slug or _free_name(labels, "slug", self.slug_stem())
         super().save(*args, **kwargs)
 
     def get_absolute_url(self) -> str:
@@ -115,6 +126,20 @@ class PostQuerySet(models.QuerySet["Post"]):
     def in_language(self, language: str) -> Self:
         """With an empty one, all."""
         return self.filter(language=language) if language else self
+
+    def one_version(self, language: str = "") -> Self:
+        """Without the posts that are also among these in the language, by default the reader's."""
+        in_language = Q(language=language or reader_language())
+        other = self.order_by().filter(in_language, translation_group=OuterRef("translation_group"))
+        return self.filter(Q(translation_group__isnull=True) | in_language | ~Exists(other))
+
+    def at(self, slug: str) -> Self:
+        """The post that has this address, or had it."""
+        current = Post.objects.filter(slug=slug).values("pk")
+        moved = OldSlug.objects.filter(slug=slug).values("post")
+        return self.filter(
+            pk=Coalesce(Subquery(current), Subquery(moved), output_field=Post._meta.pk)
+        )
 
     def newest_first(self) -> Self:
         return self.order_by("-published_at", "-id")
@@ -215,6 +240,8 @@ class Post(TrackedModel):
         choices=LANGUAGE_CHOICES,
         help_text=_("Automatic follows the title and text."),
     )
+    # Shared by the versions of a post, and kept by blogrec.blog.translations.
+    translation_group = models.BigIntegerField(null=True, blank=True, editable=False, db_index=True)
     # The long columns come last: SQLite reads a row from its start.
     toc = models.JSONField(default=list, editable=False)
     html = models.TextField(blank=True, editable=False)
@@ -241,11 +268,14 @@ class Post(TrackedModel):
             models.Index(
                 fields=[
                     *["heat", "id", "status", "published_at", "is_page"],
-                    *["author", "category", "language"],
+                    *["author", "category", "language", "translation_group"],
                 ],
                 name="post_hottest",
             ),
-            models.Index(fields=["category", "heat", "id", "language"], name="post_hottest_filed"),
+            models.Index(
+                fields=["category", "heat", "id", "language", "translation_group"],
+                name="post_hottest_filed",
+            ),
         ]
 
     def __str__(self) -> str:
@@ -254,8 +284,9 @@ class Post(TrackedModel):
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.derive_fields()
         if self._state.adding:
-            self.slug = self.slug or _free_slug(Post.objects.all(), self.slug_stem())
-            self.key = self.key or f"site:{self.slug}"
+            stem = self.slug_stem()
+            self.slug = self.slug or slugs.FreeSlugs(taken_slugs(stem)).claim(stem)
+            self.key = self.key or _free_name(Post.objects.all(), "key", f"site:{self.slug}")
             self.heat = self.freshness
             super().save(*args, **kwargs)
             return
@@ -264,12 +295,20 @@ class Post(TrackedModel):
         kwargs["update_fields"] = changed | {"revision", "updated_at"}
         self.revision += 1
         with transaction.atomic(savepoint=False):
+            if "slug" in changed:
+                OldSlug.objects.get_or_create(slug=self.stored_values["slug"], post=self)
             super().save(*args, **kwargs)
             if "freshness" in changed:
                 Post.objects.filter(pk=self.pk).update(heat=heat.HEAT)
 
     def get_absolute_url(self) -> str:
         return reverse("post", args=[self.slug])
+
+    @property
+    def first_url(self) -> str:
+        """Never changes, so feeds know the post by it."""
+        first = next(iter(self.old_slugs.all()), self)
+        return reverse("post", args=[first.slug])
 
     @property
     def is_published(self) -> bool:
@@ -315,6 +354,24 @@ class Post(TrackedModel):
         self.freshness = heat.freshness(self.published_at)
         if self.status in self.Audience.values:
             self.audience = self.status
+
+
+class OldSlug(models.Model):
+    """An address that a post had. It leads there, and no other post gets it, while the post lasts.
+
+    The row stays if the post goes back to that address, since the first one is its id in feeds.
+    """
+
+    post = models.ForeignKey(Post, models.CASCADE, related_name="old_slugs", verbose_name=_("post"))
+    slug = KeyField(_("URL name"), max_length=slugs.MAX_LENGTH, unique=True)
+
+    class Meta:
+        verbose_name = _("old address")
+        verbose_name_plural = _("old addresses")
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.slug
 
 
 class Upload(models.Model):

@@ -15,7 +15,7 @@ from blogrec.blog.archive import month_bounds
 from blogrec.blog.models import Category, Post, Tag
 from blogrec.blog.pulse import Pulse, take_pulse
 from blogrec.core.compiled import compiled
-from blogrec.core.languages import Language
+from blogrec.core.languages import Language, reader_language
 from blogrec.core.memo import Memo
 from blogrec.friends.models import Block, Friendship
 
@@ -74,21 +74,27 @@ class Shelf:
         self.size: int = 2 * self._posts.nbytes + known.links.nbytes + 2**20
 
     def newest(self, **only: Any) -> np.ndarray:
-        """Ids, of all posts or those of one `author`, `category`, `tag`, `month` or `language`."""
+        """Ids, of all posts or those of one `author`, `category`, `tag`, `month` or `language`.
+
+        Of a translated post it gives the reader's version, unless `prefer` is empty.
+        """
+        only = {"prefer": self._preferred()} | only
         key = ("newest", timezone.get_default_timezone(), *only.items())
         return self._lists.get_or_make(key, lambda: self._select(**only)["id"].copy())
 
     def hottest(
         self, viewer: Viewer, category: int | None = None, language: str = ""
     ) -> Sequence[int]:
+        prefer = self._preferred()
+
         def by_heat() -> np.ndarray:
-            posts = self._select(category=category, language=language)
+            posts = self._select(category=category, language=language, prefer=prefer)
             heats = posts["heat"] + np.isinf(posts["time"]) * heat.freshness(timezone.now())
             return posts["id"][np.lexsort((-posts["id"], -heats))]
 
         has_undated = bool(len(self._posts)) and self._posts["time"][-1] == -np.inf
-        ids = self._lists.get_or_make(("hottest", category, language), by_heat)
-        return _Hottest(ids, viewer, category, language, has_undated)
+        ids = self._lists.get_or_make(("hottest", category, language, prefer), by_heat)
+        return _Hottest(ids, viewer, category, language, prefer, has_undated)
 
     def categories(self) -> list[Category]:
         """Those in use, by name, each with its `post_count`."""
@@ -104,11 +110,15 @@ class Shelf:
 
     @cached_property
     def category_counts(self) -> dict[int, int]:
-        return _counts(self._posts["category"])
+        return self._count_once(self._posts, self._posts["category"])
 
     @cached_property
     def tag_counts(self) -> dict[int, int]:
-        return _counts(self._links["tag"][np.isin(self._links["post"], self._posts["id"])])
+        links = self._links[np.isin(self._links["post"], self._posts["id"])]
+        if not self._has_translations:
+            return _counts(links["tag"])
+        by_id = self._posts[np.argsort(self._posts["id"])]
+        return self._count_once(by_id[np.searchsorted(by_id["id"], links["post"])], links["tag"])
 
     @cached_property
     def is_bilingual(self) -> bool:
@@ -116,10 +126,10 @@ class Shelf:
 
     def months(self, language: str = "") -> list[tuple[date, int]]:
         """Those with posts and how many, newest first."""
-        zone = timezone.get_default_timezone()
+        zone, prefer = timezone.get_default_timezone(), self._preferred()
 
         def count() -> list[tuple[date, int]]:
-            ages, months, place = -self._select(language=language)["time"], [], 0
+            ages, months, place = -self._select(language=language, prefer=prefer)["time"], [], 0
             while place < len(ages) and ages[place] < np.inf:
                 newest = datetime.fromtimestamp(-ages[place], UTC).astimezone(zone).date()
                 end = int(np.searchsorted(ages, -month_bounds(newest)[0].timestamp(), "right"))
@@ -127,7 +137,19 @@ class Shelf:
                 place = max(end, place + 1)
             return months
 
-        return self._labels.get_or_make(("months", zone, language), count)
+        return self._labels.get_or_make(("months", zone, language, prefer), count)
+
+    @cached_property
+    def _has_translations(self) -> bool:
+        return bool(self._posts["group"].any())
+
+    def _preferred(self) -> str:
+        return reader_language() if self._has_translations else ""
+
+    @staticmethod
+    def _count_once(posts: np.ndarray, labels: np.ndarray) -> dict[int, int]:
+        """Whichever version a label's list shows, it shows one, so any language will do."""
+        return _counts(labels[~_is_repeat(posts, Language.ENGLISH, labels)])
 
     def _select(
         self,
@@ -136,6 +158,7 @@ class Shelf:
         tag: int | None = None,
         month: date | None = None,
         language: str = "",
+        prefer: str = "",
     ) -> np.ndarray:
         posts = self._posts
         if author:
@@ -144,16 +167,31 @@ class Shelf:
             posts = posts[posts["category"] == category]
         if tag:
             posts = posts[np.isin(posts["id"], self._links["post"][self._links["tag"] == tag])]
+        if language:
+            posts = posts[posts["is_chinese"] == (language == Language.CHINESE)]
+        if prefer:
+            posts = posts[~_is_repeat(posts, prefer)]
+        # Last, so that the months are the whole list cut in pieces.
         if month:
             start, end = (bound.timestamp() for bound in month_bounds(month))
             posts = posts[(posts["time"] >= start) & (posts["time"] < end)]
-        if language:
-            posts = posts[posts["is_chinese"] == (language == Language.CHINESE)]
         return posts
 
     @staticmethod
     def _size_of(ids: np.ndarray) -> int:
         return ids.nbytes + 500
+
+
+def _is_repeat(posts: np.ndarray, language: str, labels: np.ndarray | None = None) -> np.ndarray:
+    """Marks the posts that are there in the language too, under the same label if each has one."""
+    linked = np.flatnonzero(posts["group"])
+    keys = np.unique(posts["group"][linked], return_inverse=True)[1]
+    if labels is not None:
+        keys = keys + labels[linked] * len(linked)
+    is_wanted = posts["is_chinese"][linked] == (language == Language.CHINESE)
+    is_repeat = np.zeros(len(posts), bool)
+    is_repeat[linked] = ~is_wanted & np.isin(keys, keys[is_wanted])
+    return is_repeat
 
 
 def _counts(ids: np.ndarray) -> dict[int, int]:
@@ -197,10 +235,11 @@ class _Hottest(Sequence[int]):
         viewer: Viewer,
         category: int | None,
         language: str,
+        prefer: str,
         has_undated: bool,
     ) -> None:
         self._ids, self._viewer, self._category = ids, viewer, category
-        self._language, self._has_undated = language, has_undated
+        self._language, self._prefer, self._has_undated = language, prefer, has_undated
 
     def __len__(self) -> int:
         return len(self._ids)
@@ -218,6 +257,7 @@ class _Hottest(Sequence[int]):
                 now,
                 self._category,
                 language=self._language,
+                prefer=self._prefer,
                 undated=undated,
                 limit=stop,
             )
@@ -228,10 +268,18 @@ class _Hottest(Sequence[int]):
 
 @compiled
 def _by_heat(
-    viewer: Viewer, now: datetime, category: int | None, *, language: str, undated: bool, limit: int
+    viewer: Viewer,
+    now: datetime,
+    category: int | None,
+    *,
+    language: str,
+    prefer: str,
+    undated: bool,
+    limit: int,
 ) -> QuerySet[Post, Any]:
     """One short walk down an index."""
     posts = Post.objects.visible_to(viewer, now=now).filter(is_page=False)
     if category:
         posts = posts.filter(category=category)
-    return posts.in_language(language).heat_walk(undated=undated)[:limit]
+    posts = posts.in_language(language)
+    return (posts.one_version(prefer) if prefer else posts).heat_walk(undated=undated)[:limit]

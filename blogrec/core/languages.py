@@ -3,6 +3,7 @@
 import re
 
 from django.db import models
+from django.utils.translation import get_language
 
 
 class Language(models.TextChoices):
@@ -23,3 +24,8 @@ def language_named(name: str) -> str:
     """The code for a spelling such as `zh`, `zh_CN` or `en-US`; empty if it is neither language."""
     name = name.strip().lower()
     return next((code for code, spelling in _SPELLINGS.items() if spelling.fullmatch(name)), "")
+
+
+def reader_language() -> str:
+    """That of the page or answer being made. It decides which version of a post a list shows."""
+    return language_named(get_language() or "") or Language.ENGLISH.value

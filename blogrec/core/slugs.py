@@ -5,7 +5,15 @@ import unicodedata
 from collections.abc import Iterable
 
 MAX_LENGTH = 120
+# Leaves room for the number that tells two alike apart.
+CHOSEN_LENGTH = 110
 _STEM_LENGTH = 80
+_USABLE = re.compile(rf"(?!\.+$)[\w.\u2600-\u27bf\U0001f000-\U0001faff-]{{1,{CHOSEN_LENGTH}}}")
+
+
+def usable_slug(wanted: str) -> str:
+    """As written if an address can hold that, or else slugified. It may come out empty."""
+    return wanted if _USABLE.fullmatch(wanted) else slugify(wanted)
 
 
 def slugify(text: str) -> str:

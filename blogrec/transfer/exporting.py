@@ -38,6 +38,7 @@ def write_posts(
     written_images: set[str] = set()
     # Slugs that differ only in case would be one file on Windows and macOS.
     file_names = FreeSlugs([])
+    translation_keys: dict[int, str] = {}
 
     def add_image(url: str) -> str | None:
         if not (path := stored_image_path(url)):
@@ -55,6 +56,9 @@ def write_posts(
         stem = file_names.claim(re.sub(r"^[._]+", "", stem) or "post")
         name = f"{prefix}{'pages' if post.is_page else 'posts'}/{stem}.md"
         fields = _fields(post) | {"cover": add_image(post.cover)}
+        if group := post.translation_group:
+            # Hugo's name for it. A group's number means nothing outside this site.
+            fields["translationKey"] = translation_keys.setdefault(group, post.key)
         present = {field: value for field, value in fields.items() if value}
         head = yaml.safe_dump(present, allow_unicode=True, sort_keys=False, width=10**6)
         archive.writestr(name, f"---\n{head}---\n{change_addresses(post.body, add_image)}")
@@ -72,7 +76,8 @@ def _loaded(posts: QuerySet[Post], held_comments: bool) -> Iterator[Post]:
     whole = Post.objects.select_related("author", "category").defer("html", "toc").order_by("pk")
     ids = list(posts.order_by("pk").values_list("pk", flat=True))
     for batch in batches(progress(ids, "Exporting", unit="post"), _POSTS_AT_ONCE):
-        yield from whole.filter(pk__in=batch).prefetch_related("tags", "redirects", comments)
+        related = ("tags", "redirects", "old_slugs", comments)
+        yield from whole.filter(pk__in=batch).prefetch_related(*related)
 
 
 def _fields(post: Post) -> dict[str, Any]:
@@ -95,6 +100,7 @@ def _fields(post: Post) -> dict[str, Any]:
         "audience": post.audience not in (post.status, Post.Audience.EVERYONE)
         and str(post.audience),
         "aliases": sorted(redirect.path for redirect in post.redirects.all()),
+        "old_slugs": [old.slug for old in post.old_slugs.all()],
         EXPORT_KEY: post.key,
     }
 

@@ -26,7 +26,6 @@ from blogrec.transfer.old_urls import normal_path
 
 # Only this site's own export has this field. Its files are taken literally.
 EXPORT_KEY = "blogrec_key"
-_USABLE_SLUG = re.compile(r"(?!\.+$)[\w.\u2600-\u27bf\U0001f000-\U0001faff-]{1,110}")
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
 
@@ -98,6 +97,10 @@ class PostRecord:
     summary: str = ""
     cover: str = ""
     old_urls: tuple[str, ...] = ()
+    # The slugs that it had on this kind of site, the first one first.
+    old_slugs: tuple[str, ...] = ()
+    # Records of one import that share this are linked as translations.
+    translation_key: str = ""
     comments: tuple[CommentRecord, ...] = ()
     # A path like `hello-world` may well be in another blog's folder too.
     key_is_path: bool = False
@@ -114,8 +117,7 @@ class PostRecord:
             else self.summary
         )
         self.status = str(self.status)
-        if not _USABLE_SLUG.fullmatch(self.slug):
-            self.slug = slugs.slugify(self.slug) or slugs.slugify(self.title) or "post"
+        self.slug = slugs.usable_slug(self.slug) or slugs.slugify(self.title) or "post"
         try:
             self.tags = tuple(clean_tags(self.tags))
         except ValidationError as error:
@@ -127,6 +129,7 @@ class PostRecord:
         _check(
             "tags, summary, aliases", "".join([*self.tags, self.summary, *self.old_urls]), 100_000
         )
+        self.old_slugs = tuple(filter(None, map(slugs.usable_slug, self.old_slugs)))
         paths = dict.fromkeys(map(normal_path, self.old_urls))
         self.old_urls = tuple(path for path in paths if path != "/")
 
@@ -137,4 +140,6 @@ class PostRecord:
         )
 
     def extras_digest(self) -> str:
-        return digest(self.old_urls, self.comments)
+        # Left out when empty, so that the digests of earlier imports hold.
+        links = filter(None, (self.old_slugs, self.translation_key))
+        return digest(self.old_urls, self.comments, *links)

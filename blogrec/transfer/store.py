@@ -2,6 +2,7 @@
 
 import pickle
 import tempfile
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 
@@ -13,8 +14,8 @@ from django.utils import timezone
 from blogrec.accounts.importing import ids_of_users
 from blogrec.accounts.models import User
 from blogrec.blog.heat import HEAT
-from blogrec.blog.importing import reload_lists_on_commit
-from blogrec.blog.models import Category, Label, Post, Tag
+from blogrec.blog.importing import keep_old_slugs, link_unlinked, reload_lists_on_commit
+from blogrec.blog.models import Category, Label, Post, Tag, taken_slugs
 from blogrec.core.bulk import insert_instances, insert_rows, values_by_key
 from blogrec.core.markdown.detection import detect_language
 from blogrec.core.progress import progress
@@ -39,9 +40,10 @@ def store_posts(
     # Rendering is slow, so it is done first, to a file: the transaction stays short
     # and memory stays flat.
     with tempfile.TemporaryFile(dir=settings.HOME) as spool:
-        spooled = 0
+        spooled, translations = 0, _Translations()
         for batch in _batches(records):
             changes = changes_of(batch)
+            translations.note(batch, changes)
             report.totals.update(kind for record in batch for kind in _kinds(record, now))
             changed = sum(bool(change.post) or change.is_relabelled for change in changes)
             report.totals[Total.UNCHANGED] += len(batch) - changed
@@ -53,6 +55,8 @@ def store_posts(
             writer = _Writer(report, images)
             for _ in progress(range(spooled), "Storing", unit="batch"):
                 writer.write(pickle.load(spool))
+            writer.write_old_slugs()
+            translations.link()
             if spooled:
                 reload_lists_on_commit()
             report.totals[Total.IMAGES] = images.count_new() if images else 0
@@ -83,14 +87,34 @@ def _kinds(record: PostRecord, now: datetime) -> Iterator[Total]:
         yield Total.SCHEDULED
 
 
+class _Translations:
+    """A post's versions may be in different batches, and some of them imported before."""
+
+    def __init__(self) -> None:
+        self._keys: dict[str, list[str]] = defaultdict(list)
+        self._new: set[str] = set()
+
+    def note(self, records: list[PostRecord], changes: list[Change]) -> None:
+        for record in records:
+            if record.translation_key:
+                self._keys[record.translation_key].append(record.key)
+        self._new.update(c.record.translation_key for c in changes if c.has_new_extras)
+
+    def link(self) -> None:
+        for name in self._new & self._keys.keys():
+            link_unlinked(self._keys[name])
+
+
 class _Writer:
     def __init__(self, report: Report, images: Images | None) -> None:
         self._report, self._totals, self._images = report, report.totals, images
         self._labels: dict[type[Label], dict[str, int]] = {Category: {}, Tag: {}}
-        self._slugs = {
+        self._slugs: dict[type[Post | Label], FreeSlugs] = {
             model: FreeSlugs(model.objects.values_list("slug", flat=True))
-            for model in (Post, Category, Tag)
+            for model in (Category, Tag)
         }
+        self._slugs[Post] = FreeSlugs(taken_slugs())
+        self._old_slugs: list[tuple[int, str]] = []
 
     def write(self, changes: list[Change]) -> None:
         users = self._user_ids(changes)
@@ -103,6 +127,7 @@ class _Writer:
         extended = {ids[c.record.key]: c.record for c in changes if c.has_new_extras}
         old_ids = [change.post_id for change in changes if change.post_id]
         self._write_redirects(extended, old_ids)
+        self._old_slugs += [(pk, slug) for pk, r in extended.items() for slug in r.old_slugs]
         self._totals[Total.COMMENTS] += store_comments(extended, users)
         ImportedPost.objects.filter(pk__in=old_ids).delete()
         origins = [
@@ -111,6 +136,10 @@ class _Writer:
         ]
         columns = ["post", "status", "language", "content_digest", "extras_digest"]
         insert_rows(ImportedPost, columns, origins)
+
+    def write_old_slugs(self) -> None:
+        """Last, so that none takes the address of a post that comes later in the import."""
+        keep_old_slugs(self._old_slugs)
 
     def _user_ids(self, changes: list[Change]) -> dict[str, int]:
         writers = [c.record.author for c in changes if c.post]

@@ -97,6 +97,8 @@ def _exported(site: Site, entry: Entry, fields: Fields, text: str, context: Cont
         summary=fields.text("summary"),
         cover=body.image(fields.text("cover")) or "",
         old_urls=tuple(fields.texts("aliases")),
+        old_slugs=tuple(fields.texts("old_slugs")),
+        translation_key=fields.text("translationkey"),
         comments=comment_files.read(site.folder, entry.name),
     )
 

@@ -118,6 +118,8 @@ class EditorValuesSerializer(serializers.Serializer[Any]):
     cover = _loose_text(100)
     audience = _loose_text(100)
     language = _loose_text(100)
+    translation_of = _loose_text(100)
+    slug = _loose_text()
     published_at = _loose_text(100)
     is_page = _loose_text(100)
     revision = _loose_text(100)

@@ -33,7 +33,8 @@ class ProfileSerializer(AuthorSerializer):
         ]
 
     def get_post_count(self, user: User) -> int:
-        return Post.objects.listed_for(self.context["request"].user).filter(author=user).count()
+        posts = Post.objects.listed_for(self.context["request"].user).filter(author=user)
+        return posts.one_version().count()
 
     def get_follower_count(self, user: User) -> int:
         return followers_of(user, self.context["request"].user).count()

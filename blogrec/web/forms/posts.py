@@ -4,8 +4,10 @@ from typing import Any
 from django import forms
 from django.core.validators import MaxLengthValidator
 from django.utils import timezone
+from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
+from blogrec.accounts.models import User
 from blogrec.blog import actions, autosaves
 from blogrec.blog.models import (
     BODY_LENGTH,
@@ -15,12 +17,16 @@ from blogrec.blog.models import (
     Category,
     Post,
 )
+from blogrec.blog.queries import written_by
+from blogrec.blog.translations import translations_for
 from blogrec.blog.uploads import upload_image
 from blogrec.core.fields import MultilineField
+from blogrec.core.languages import Language
 from blogrec.web.forms.base import ActionForm
 
 _IMAGES = {"accept": "image/jpeg,image/png,image/gif,image/webp,image/avif,image/bmp"}
 _MINUTE = "%Y-%m-%dT%H:%M"
+OFFERED_POSTS = 500
 
 
 class PostForm(ActionForm[Post]):
@@ -61,6 +67,19 @@ class PostForm(ActionForm[Post]):
         required=False,
         help_text=_("Automatic follows the title and text."),
     )
+    translation_of = forms.TypedChoiceField(
+        label=_("Translation of"),
+        coerce=int,
+        empty_value=None,
+        required=False,
+        help_text=_("The two link to each other, and lists show each reader one of them."),
+    )
+    slug = forms.CharField(
+        label=_("Address"),
+        required=False,
+        help_text=_("The part after /posts/. If you change it, the old address still works."),
+        widget=forms.TextInput({"placeholder": _("Made from the title"), "autocomplete": "off"}),
+    )
     published_at = forms.DateTimeField(
         label=_("Publication time"),
         required=False,
@@ -80,7 +99,7 @@ class PostForm(ActionForm[Post]):
         choices=[(status, status) for status in ("draft", "published")], required=False
     )
 
-    def __init__(self, data: Any, *, post: Post | None) -> None:
+    def __init__(self, data: Any, *, author: User, post: Post | None) -> None:
         # A copy, since what is uploaded is written into it.
         super().__init__(None if data is None else data.copy())
         self.post = post
@@ -90,13 +109,27 @@ class PostForm(ActionForm[Post]):
             "zone": timezone.get_current_timezone_name()
         }
         if post:
-            names = ["title", "body", "summary", "cover", "audience", "is_page", "revision"]
+            names = ["title", "body", "summary", "cover", "audience", "is_page", "revision", "slug"]
             self.initial |= {name: getattr(post, name) for name in names}
             self.initial["language"] = post.chosen_language
             self.initial["category"] = post.category_id
             self.initial["tags"] = ", ".join(tag.name for tag in post.tags.all())
             if post.published_at:
                 self.initial["published_at"] = post.published_at.replace(second=0, microsecond=0)
+        self._offer_translations(author)
+
+    def _offer_translations(self, author: User) -> None:
+        own = written_by(author).exclude(pk=self.post.pk if self.post else 0)
+        rows = own.values_list("id", "language", "title")
+        offered = list(rows[:OFFERED_POSTS])
+        if self.post:
+            for linked in translations_for(author, self.post, own_drafts=True):
+                self.initial["translation_of"] = linked.id
+                offered.insert(0, (linked.id, linked.language, linked.title))
+        groups: dict[str, dict[int, str]] = {}
+        for post_id, language, title in offered:
+            groups.setdefault(Language(language).label, {})[post_id] = Truncator(title).chars(80)
+        self.fields["translation_of"].choices = {"": _("No other post"), **groups}  # type: ignore[attr-defined]
 
     def clean_new_cover(self) -> None:
         if file := self.cleaned_data["new_cover"]:
@@ -125,6 +158,13 @@ class PostForm(ActionForm[Post]):
             del values["tags"]
         if "published_at" not in changed:
             del values["published_at"]
+        if "slug" not in changed:
+            del values["slug"]
+        if "translation_of" in changed:
+            own = written_by(self.user).only("language")
+            values["translation_of"] = own.filter(pk=values["translation_of"]).first()
+        else:
+            del values["translation_of"]
         if "language" in changed:
             values["chosen_language"] = values["language"]
         values["audience"] = values["audience"] or self.initial.get("audience", "published")

@@ -4,4 +4,5 @@ from blogrec.friends.rules import is_friend_of
 
 
 def posts_by_friends(user: User) -> PostQuerySet:
-    return Post.objects.listed_for(user).filter(is_friend_of(user, "author")).newest_first()
+    posts = Post.objects.listed_for(user).filter(is_friend_of(user, "author"))
+    return posts.one_version().newest_first()

@@ -31,7 +31,7 @@ def editor(request: HttpRequest, slug: str | None = None) -> HttpResponse:
             return render(request, "web/accounts/signed_out.html", status=403)
         return redirect_to_login(request.get_full_path())
     post = own_post(request, slug) if slug else None
-    form = PostForm.of(request, post=post)
+    form = PostForm.of(request, author=request.user, post=post)
     # Noted first: a save that fails leaves its changes on the instance.
     old_status = post.status if post else Post.Status.DRAFT
     context: dict[str, Any] = {"form": form, "post": post, "is_draft": old_status == "draft"}
@@ -87,11 +87,11 @@ def _preview(form: PostForm) -> dict[str, Any]:
 
 def _differences(stored: Post, form: PostForm) -> list[tuple[str, str]]:
     """Lines of the stored version ("-") and of the form ("+"), with a little context."""
-    theirs = PostForm(None, post=stored)
+    theirs = PostForm(None, author=form.user, post=stored)
     versions = []
     for version in (theirs, form):
         lines = []
-        for name in ("title", "tags", "summary", "cover", "audience", "language"):
+        for name in ("title", "tags", "summary", "cover", "audience", "language", "slug"):
             value = str(version[name].value() or "")
             shown = dict(getattr(version.fields[name], "choices", [])).get(value, value)
             lines.append(f"{version['new_cover' if name == 'cover' else name].label}: {shown}")

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from django.contrib.auth.models import AnonymousUser
-from django.contrib.syndication.views import Feed
+from django.contrib.syndication.views import Feed, add_domain
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 from django.utils.feedgenerator import Atom1Feed
@@ -58,7 +58,8 @@ class _PostFeed(Feed):
 
     def _source(self, request: HttpRequest, language: str, names: dict[str, str]) -> _Source:
         site, shelf = site_of(request), shelf_for(AnonymousUser(), pulse_of(request))
-        newest = partial(shelf.newest, language=language)
+        # A feed is the same for all who ask, so it has every version unless it names a language.
+        newest = partial(shelf.newest, language=language, prefer="")
         if username := names.get("username"):
             author = get_object_or_404(people_visible_to(request.user), username=username)
             title = f"{author.display_name} · {site.name}"
@@ -85,6 +86,9 @@ class _PostFeed(Feed):
             feed.feed["feed_url"] += language_query(language)
         home = request.build_absolute_uri("/")
         for item in feed.items:
+            item["unique_id"] = add_domain(
+                request.get_host(), item["unique_id"], request.is_secure()
+            )
             # Many feed readers ignore xml:base.
             item["html"] = _LOCAL_ADDRESS.sub(lambda found: found[1] + home, item["html"])
         return feed
@@ -101,7 +105,10 @@ class _PostFeed(Feed):
     def items(self, source: _Source) -> PostQuerySet:
         posts = Post.objects.listed_for(AnonymousUser()).newest_first().defer("body", "toc")
         posts = posts.filter(pk__in=source.ids[:LENGTH].tolist())
-        return posts.select_related("author", "category").prefetch_related("tags")
+        return posts.select_related("author", "category").prefetch_related("tags", "old_slugs")
+
+    def item_guid(self, post: Post) -> str:
+        return post.first_url
 
     def item_title(self, post: Post) -> str:
         return _text(post.title)

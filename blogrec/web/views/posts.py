@@ -1,9 +1,10 @@
 """The page of one post."""
 
 from copy import copy
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_safe
 
@@ -13,6 +14,7 @@ from blogrec.behavior.queries import acts_on
 from blogrec.behavior.readers import Reader
 from blogrec.blog import versions
 from blogrec.blog.models import Post
+from blogrec.blog.translations import translations_for
 from blogrec.core.memo import Memo
 from blogrec.web.reuse import Html, fragment, shared_page
 from blogrec.web.site import site_of
@@ -25,6 +27,8 @@ _posts: Memo[Post] = Memo(16 * 2**20, lambda post: 2 * len(post.html) + 8000)
 def post(request: HttpRequest, slug: str) -> HttpResponse:
     reader, picks = Reader.of(request), read_next.known_picks(request, slug)
     found, version, visible = _open(request, slug, picks.ids if picks else [])
+    if found.slug != slug:
+        return _moved(request, found)
     if not picks:
         picks = read_next.new_picks(request, found)
     if not visible:
@@ -36,19 +40,30 @@ def post(request: HttpRequest, slug: str) -> HttpResponse:
         record_first_read(reader, found, request.headers.get("User-Agent", ""))
     unread = visible - {post_id for post_id, _ in acts}
 
-    context = {"post": found, "may_edit": found.may_be_edited_by(reader.viewer)}
+    translations = translations_for(reader.viewer, found)
+    offered = tuple(other for other in translations if other.language != found.language)
+    context: dict[str, Any] = {"post": found, "may_edit": found.may_be_edited_by(reader.viewer)}
+    context["translations"] = offered
     reactions = version and (version, found.liked, found.favorited)
     readers = ngettext("%(readers)s reader", "%(readers)s readers", found.reader_count)
     return shared_page(
         request,
         "web/post.html",
-        None if context["may_edit"] else version and version.without_counts(),
+        None if context["may_edit"] else version and (version.without_counts(), offered),
         lambda: context,
         readers=readers % {"readers": found.reader_count},
         reactions=fragment(request, "web/partials/reactions.html", reactions, lambda: context),
         discussion=_discussion(request, found, version),
         read_next=read_next.in_page(request, found, picks, unread, has_history=has_history),
     )
+
+
+def _moved(request: HttpRequest, post: Post) -> HttpResponse:
+    query = request.META.get("QUERY_STRING")
+    response = redirect(post.get_absolute_url() + (f"?{query}" if query else ""), permanent=True)
+    # A browser that remembered it would go in circles once the post took its old address back.
+    response["Cache-Control"] = "private, no-cache"
+    return response
 
 
 def _discussion(request: HttpRequest, post: Post, version: versions.Version | None) -> list[Html]:
@@ -68,7 +83,7 @@ def _open(
     def load() -> Post:
         posts = Post.objects.visible_to(request.user, own_drafts=True).defer("body")
         posts = posts.select_related("author", "category").prefetch_related("tags")
-        return get_object_or_404(posts, slug=slug)
+        return get_object_or_404(posts.at(slug))
 
     if not (live := versions.opened(request.user, slug, others)):
         return load(), None, set()

@@ -39,7 +39,7 @@ def _react(
     request: HttpRequest, slug: str, action: Callable[[Reader, Post, bool], None], template: str
 ) -> HttpResponse:
     reader = Reader.of(request)
-    post = get_object_or_404(Post.objects.visible_to(reader.viewer).as_cards(), slug=slug)
+    post = get_object_or_404(Post.objects.visible_to(reader.viewer).as_cards().at(slug))
     if (wanted := _STATES.get(request.POST.get("state", ""))) is None:
         raise BadRequest("state must be on or off")
     action(reader, post, wanted)

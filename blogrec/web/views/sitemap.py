@@ -1,5 +1,7 @@
 """What search engines read. A large site is split by ranges of ids, which need no sorting."""
 
+from collections import defaultdict
+
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Max
 from django.http import Http404, HttpRequest, HttpResponse
@@ -30,10 +32,22 @@ def part(request: HttpRequest, number: int) -> HttpResponse:
     if number >= 2**31:
         raise Http404
     ids = (number * POSTS_PER_PART, (number + 1) * POSTS_PER_PART - 1)
-    posts = Post.objects.visible_to(AnonymousUser()).filter(pk__range=ids)
+    public = Post.objects.visible_to(AnonymousUser())
+    posts = public.filter(pk__range=ids)
     listed = posts.filter(is_page=False)
     start = reverse("post", args=["-"]).removesuffix("-/")
-    rows = posts.order_by("pk").values_list("slug", "updated_at")
+
+    def path_of(slug: str) -> str:
+        return iri_to_uri(f"{start}{slug}/")
+
+    rows = posts.order_by("pk").values_list("slug", "updated_at", "translation_group")
+    versions: dict[int | None, dict[str, str]] = defaultdict(dict)
+    linked = public.filter(translation_group__in=posts.values("translation_group"))
+    for group, language, slug in linked.values_list("translation_group", "language", "slug"):
+        versions[group][language] = path_of(slug)
+    alternates = {
+        group: sorted(paths.items()) for group, paths in versions.items() if len(paths) > 1
+    }
     pages = [] if number else [reverse(name) for name in ("latest", "hot", "topics", "archive")]
     for owners in (
         User.objects.filter(posts__in=listed).only("username"),
@@ -41,8 +55,11 @@ def part(request: HttpRequest, number: int) -> HttpResponse:
         Tag.objects.filter(posts__in=listed),
     ):
         pages += [each.get_absolute_url() for each in owners.distinct()[:_LABELS_PER_PART]]
-    entries = [(iri_to_uri(f"{start}{slug}/"), changed.isoformat()) for slug, changed in rows]
-    return _xml(request, "web/sitemap.xml", [*entries, *((path, "") for path in pages)])
+    entries = [
+        (path_of(slug), changed.isoformat(), alternates.get(group, []))
+        for slug, changed, group in rows
+    ]
+    return _xml(request, "web/sitemap.xml", [*entries, *((path, "", []) for path in pages)])
 
 
 @require_safe

@@ -57,7 +57,7 @@ def delete(request: HttpRequest, slug: str) -> HttpResponse:
 
 def own_post(request: HttpRequest, slug: str) -> Post:
     user = signed_in_user(request)
-    post = get_object_or_404(Post.objects.visible_to(user, own_drafts=True), slug=slug)
+    post = get_object_or_404(Post.objects.visible_to(user, own_drafts=True).at(slug))
     if not post.may_be_edited_by(user):
         raise PermissionDenied
     return post

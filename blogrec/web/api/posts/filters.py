@@ -1,4 +1,5 @@
 from datetime import date
+from typing import Any
 
 import django_filters
 from django.core.exceptions import ValidationError
@@ -39,6 +40,14 @@ class PostLanguageFilter(django_filters.FilterSet):
     language = LanguageFilter(
         validators=[_check_language], help_text="Also spelled like `zh-CN` or `en-US`."
     )
+    shows_one_version = True
+
+    def filter_queryset(self, queryset: Any) -> Any:
+        # As on the pages, a month is cut from the list after the versions are chosen.
+        month = self.form.cleaned_data.pop("month", "")
+        posts = super().filter_queryset(queryset)
+        posts = posts.one_version() if self.shows_one_version else posts
+        return self.filters["month"].filter(posts, month) if month else posts
 
 
 class PostFilter(PostLanguageFilter):
@@ -66,5 +75,6 @@ class PostFilter(PostLanguageFilter):
 
 
 class OwnPostFilter(PostFilter):
+    shows_one_version = False
     author = None
     status = django_filters.ChoiceFilter(choices=Post.Status.choices)

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from blogrec.blog.models import (
@@ -14,6 +15,8 @@ from blogrec.blog.models import (
     Post,
     Tag,
 )
+from blogrec.blog.queries import written_by
+from blogrec.blog.translations import translations_for
 from blogrec.core.languages import Language
 from blogrec.core.markdown import Heading
 from blogrec.web.api.fields import FlagField, LanguageField, PageUrlField, TextField
@@ -45,15 +48,23 @@ class PostSerializer(serializers.ModelSerializer[Post]):
         read_only_fields = fields
 
 
+class TranslationSerializer(serializers.Serializer[Any]):
+    id = serializers.IntegerField()
+    language = serializers.CharField()
+    title = serializers.CharField()
+    url = PageUrlField()
+
+
 class PostDetailSerializer(PostSerializer):
     """A post with its Markdown, sanitized HTML and table of contents."""
 
     toc = serializers.SerializerMethodField()
     language_is_chosen = serializers.SerializerMethodField(help_text="Or else it is detected.")
+    translations = serializers.SerializerMethodField(help_text="Those that the caller may see.")
 
     class Meta(PostSerializer.Meta):
         fields = [*PostSerializer.Meta.fields, "summary", "body", "html", "toc"]
-        fields += ["language_is_chosen"]
+        fields += ["language_is_chosen", "translations"]
         read_only_fields = fields
 
     def get_toc(self, post: Post) -> list[Heading]:
@@ -61,6 +72,11 @@ class PostDetailSerializer(PostSerializer):
 
     def get_language_is_chosen(self, post: Post) -> bool:
         return bool(post.chosen_language)
+
+    @extend_schema_field(TranslationSerializer(many=True))
+    def get_translations(self, post: Post) -> Any:
+        others = translations_for(self.context["request"].user, post, own_drafts=True)
+        return TranslationSerializer(others, many=True, context=self.context).data
 
 
 class PostInputSerializer(serializers.Serializer[Post]):
@@ -99,6 +115,18 @@ class PostInputSerializer(serializers.Serializer[Post]):
         source="chosen_language",
         help_text="Also spelled like `zh-CN` or `en-US`. With `auto` it follows the text.",
     )
+    slug = TextField(
+        required=False,
+        allow_blank=True,
+        help_text="The last part of the address. If it changes, the old address redirects.",
+    )
+    translation_of = serializers.IntegerField(
+        required=False,
+        allow_null=True,
+        min_value=1,
+        max_value=2**53,
+        help_text="The id of your post in the other language. With `null` the link is undone.",
+    )
     revision = serializers.IntegerField(
         required=False, help_text="The one you edited. If it is not the latest, the answer is 409."
     )
@@ -112,7 +140,18 @@ class PostInputSerializer(serializers.Serializer[Post]):
             and attrs.get("chosen_language") == self.instance.language
         ):
             del attrs["chosen_language"]
+        # Nor does a copy of a post ask for the address of the original.
+        if is_sent_back and not self.instance:
+            attrs.pop("slug", None)
         return attrs
+
+    def validate_translation_of(self, post_id: int | None) -> Post | None:
+        if post_id is None:
+            return None
+        own = written_by(self.context["request"].user).only("language")
+        if other := own.filter(pk=post_id).first():
+            return other
+        raise serializers.ValidationError(_("You have no post with this id."))
 
     def validate_category(self, text: str | None) -> Category | None:
         if not text:

@@ -57,6 +57,9 @@ class PostViewSet(ViewSetMixin, PostListView):
             return posts.select_related("author", "category")
         return Post.objects.listed_for(self.reader.viewer).newest_first()
 
+    def filter_queryset(self, queryset: Any) -> Any:
+        return queryset if self.detail else super().filter_queryset(queryset)
+
     def paginate_queryset(self, queryset: Any) -> list[Any]:
         if (ids := self._shelved()) is None:
             return super().paginate_queryset(queryset)

@@ -18,7 +18,7 @@ def add(request: HttpRequest, slug: str) -> HttpResponse:
     if not request.user.is_authenticated:
         return _ask_to_sign_in(request)
     posts = Post.objects.visible_to(request.user).defer("body", "html", "toc")
-    return _write(request, get_object_or_404(posts, slug=slug))
+    return _write(request, get_object_or_404(posts.at(slug)))
 
 
 @rate_limited("comment")

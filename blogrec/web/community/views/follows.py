@@ -19,7 +19,7 @@ _STATES = {"on": True, "off": False}
 @login_required
 def feed(request: HttpRequest) -> HttpResponse:
     posts = queries.feed_of(signed_in_user(request)).in_language(asked_language(request))
-    page = page_of(request, posts.as_cards())
+    page = page_of(request, posts.one_version().as_cards())
     mark_reactions(Reader.of(request), page)
     return render(request, "community/feed.html", {"page": page, **filter_context(request)})
 

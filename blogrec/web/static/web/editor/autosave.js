@@ -3,7 +3,7 @@
 import { Unreachable, call, fields, form, paced, say } from "./form.js";
 import { uploadsDone } from "./images.js";
 
-const NAMES = ["title", "body", "tags", "summary", "category", "cover", "audience", "language", "published_at", "is_page", "revision"];
+const NAMES = ["title", "body", "tags", "summary", "category", "cover", "audience", "language", "translation_of", "slug", "published_at", "is_page", "revision"];
 
 function values() {
   const data = new FormData(form);
