@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from ctranslate2 import specs
 from ctranslate2.specs.common_spec import EmbeddingsMerge
+from ctranslate2.specs.model_spec import NumpyVariable
 from safetensors import SafetensorError, safe_open
 
 from hadoop.meaning.folder import SENTENCEPIECE, TOKENIZER, DamagedModel, Manifest, file_digest
@@ -22,6 +23,7 @@ _ACTIVATIONS = {
     "relu": specs.Activation.RELU,
 }
 _POOLINGS = {"pooling_mode_mean_tokens": "mean", "pooling_mode_cls_token": "cls"}
+_ROWS_AT_ONCE = 10_000
 _SAMPLE = "Tokenizers must agree: 分词的结果必须一致，ＡＢＣ naïve Привет 3.14 𠀀!"
 
 # Gives one of the model's files by its name, or None if the model has no such file.
@@ -41,7 +43,7 @@ def convert(name: str, files: Files, folder: Path) -> Manifest:
         most_tokens = min(stated, config["max_position_embeddings"], _MOST_TOKENS)
         _copy_tokenizer(files, folder)
         with safe_open(_required(files, "model.safetensors"), "numpy") as weights:
-            _save(_filled_spec(config, weights), folder)
+            _save(_filled_spec(config, weights), weights, folder)
     except (SafetensorError, ValueError, RuntimeError) as error:
         raise DamagedModel(f"{error}.") from error
     except (LookupError, TypeError, AttributeError) as error:
@@ -122,7 +124,8 @@ def _filled_spec(config: dict[str, Any], weights: Any) -> Any:
     )
     encoder.scale_embeddings = False
     words, types = encoder.embeddings
-    words.weight = weights.get_tensor("embeddings.word_embeddings.weight")
+    # Replaced in `_save`.
+    words.weight = np.ones((1, config["hidden_size"]), np.float32)
     types.weight = tensor("embeddings.token_type_embeddings.weight")
     encoder.position_encodings.encodings = tensor("embeddings.position_embeddings.weight")
     norm(encoder.layernorm_embedding, "embeddings")
@@ -141,10 +144,24 @@ def _filled_spec(config: dict[str, Any], weights: Any) -> Any:
     return spec
 
 
-def _save(spec: Any, folder: Path) -> None:
-    spec.register_vocabulary([""] * spec.get_vocabulary_size())
-    spec.validate()
-    spec.optimize("int8")
+def _save(spec: Any, weights: Any, folder: Path) -> None:
     # The model is given ids, so every process is spared a table of the tokens' spellings.
     spec.register_vocabulary([spec.config.unk_token])
+    spec.validate()
+    spec.optimize("int8")
+    words = spec.encoder.embeddings[0]
+    table = weights.get_slice("embeddings.word_embeddings.weight")
+    words.weight, words.weight_scale = map(NumpyVariable, _quantized(table))
     spec.save(str(folder))
+
+
+def _quantized(table: Any) -> tuple[np.ndarray, np.ndarray]:
+    """As `optimize` would, but in blocks: on the whole table it takes three times the memory."""
+    count, width = table.get_shape()
+    rows, scales = np.empty((count, width), np.int8), np.empty(count, np.float32)
+    for start in range(0, count, _ROWS_AT_ONCE):
+        some = slice(start, min(start + _ROWS_AT_ONCE, count))
+        block = table[some].astype(np.float32)
+        scales[some] = 127 / np.abs(block).max(axis=1).clip(min=1e-30)
+        rows[some] = np.rint(block * scales[some, None])
+    return rows, scales

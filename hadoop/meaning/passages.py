@@ -18,6 +18,7 @@ _BLOCKS += [f"h{level}" for level in range(1, 7)]
 _GAPS = dict.fromkeys([*_BLOCKS, "pre"], "\n") | dict.fromkeys(["td", "th", "br", "math"], " ")
 # Code this short inside a sentence is a name, without which the sentence makes no sense.
 _LONGEST_NAME = 40
+_CODE_BLOCK = re.compile(r"<pre>(?:[^<]++|<(?!/?pre))*+</pre>")
 _URL = re.compile(r"(?:https?://|ftp://|www\.)[!-~]+")
 # Where to cut, the best first: after a sentence, a clause, a word, or anywhere.
 _CUTS = [
@@ -41,7 +42,9 @@ def text_of(title: str, summary: str, clean_html: str) -> str:
 
 
 def _prose(clean_html: str) -> str:
-    root = etree.HTML(f"<body>{' '.join(clean_html.split())}</body>")
+    # Highlighted code is most of a technical post's markup, and need not be parsed.
+    shorter = " ".join(_CODE_BLOCK.sub("<pre></pre>", clean_html).split())
+    root = etree.HTML(f"<body>{shorter}</body>")
     walk, parts = etree.iterwalk(root, ("start", "end")), []
     for event, element in walk:
         parts.append(_GAPS.get(element.tag, ""))

@@ -178,7 +178,7 @@ def test_a_stalled_run_cannot_switch_after_another_took_over(roll_up, viewed_pos
 
 def test_runs_that_keep_dying_are_retried_ever_later(files_job, monkeypatch):
     monkeypatch.setattr(lease, "_has_died", lambda process: True)
-    monkeypatch.setattr(tasks.pipeline, "run_job", lambda job: lease.acquire(job.name))
+    monkeypatch.setattr(tasks.pipeline, "run_job", lambda job, **_: lease.acquire(job.name))
 
     def seconds_until_retry():
         runs, seconds = Run.objects.count(), 0
