@@ -17,7 +17,7 @@ Rows = Iterator[dict[str, Any]]
 
 def tables(user: User) -> Iterator[tuple[str, Rows]]:
     """A name and the rows, for the account and for each relation that has any."""
-    yield "account", _readable(User.objects.filter(pk=user.pk))
+    yield "account", readable(User.objects.filter(pk=user.pk))
     for relation in User._meta.get_fields(include_hidden=True):
         if relation.concrete or not (relation.one_to_many or relation.one_to_one):
             continue
@@ -28,10 +28,10 @@ def tables(user: User) -> Iterator[tuple[str, Rows]]:
             continue
         rows = field.model._base_manager.filter(**{field.name: user})
         if rows.exists():
-            yield f"{meta.label_lower}.{field.name}", _readable(rows)
+            yield f"{meta.label_lower}.{field.name}", readable(rows)
 
 
-def _readable(rows: QuerySet[Any]) -> Rows:
+def readable(rows: QuerySet[Any]) -> Rows:
     meta = rows.model._meta
     fields = [
         field

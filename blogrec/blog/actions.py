@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from blogrec.accounts.models import User
 from blogrec.accounts.trust import needs_review
 from blogrec.blog.archive import FIRST_YEAR, LAST_YEAR
-from blogrec.blog.models import LABEL_LENGTH, MAX_TAGS, Label, Post, Tag
+from blogrec.blog.models import LABEL_LENGTH, MAX_TAGS, Label, Post, Revision, Tag
 from blogrec.blog.translations import link_translations
 from blogrec.core import slugs
 
@@ -130,6 +130,11 @@ def _apply(post: Post, changes: dict[str, Any], reviewed: bool) -> None:
 def _lock_revision(post: Post) -> int | None:
     stored = Post.objects.select_for_update().filter(pk=post.pk)
     return stored.values_list("revision", flat=True).first()
+
+
+def restore_revision(post: Post, earlier: Revision, revision: int | None = None) -> Post:
+    """An edit like any other, so it can be undone in turn."""
+    return update_post(post, title=earlier.title, body=earlier.body, revision=revision)
 
 
 def delete_post(post: Post) -> None:

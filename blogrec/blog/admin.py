@@ -18,6 +18,7 @@ from blogrec.blog.models import (
     Label,
     OldSlug,
     Post,
+    Revision,
     Site,
     Tag,
     Upload,
@@ -96,7 +97,14 @@ class PostAdmin(CascadingAdmin):
     search_fields = ["title", "=key", "=author__username"]
     deferred = ["body", "html", "toc"]
     autocomplete_fields = ["author", "category", "tags"]
-    readonly_fields = ["language", "translations", "key", "updated_at", *Post.COUNTERS]
+    readonly_fields = [
+        "language",
+        "translations",
+        "earlier_versions",
+        "key",
+        "updated_at",
+        *Post.COUNTERS,
+    ]
     fields = ["title", "address", *autocomplete_fields, "status", "published_at", "is_page"]
     fields += ["summary", "cover", "body", "chosen_language", "opened_revision", *readonly_fields]
     actions = ["publish", "unpublish", "link", "unlink"]
@@ -136,6 +144,13 @@ class PostAdmin(CascadingAdmin):
             return gettext("None. To link two posts, select them in the list of posts.")
         url = reverse("admin:blog_post_change", args=[other.pk])
         return format_html('<a href="{}">{}</a>', url, other.title)
+
+    @admin.display(description=_("earlier versions"))
+    def earlier_versions(self, post: Post) -> str:
+        if not (count := post.pk and post.revisions.count()):
+            return "0"
+        url = reverse("admin:blog_revision_changelist", query={"post": post.pk})
+        return format_html('<a href="{}">{}</a>', url, count)
 
     def delete_model(self, request: HttpRequest, obj: Post) -> None:
         actions.delete_post(obj)
@@ -188,6 +203,16 @@ class PostAdmin(CascadingAdmin):
         for post in posts:
             self.log_change(request, post, [{"changed": {"fields": [field]}}])
         self.message_user(request, _("Posts changed: %d.") % len(posts))
+
+
+@admin.register(Revision)
+class RevisionAdmin(ReadOnlyAdmin):
+    list_display = ["title", "number", "saved_at"]
+    fields = ["post", "number", "saved_at", "title", "body"]
+    deferred = ["body"]
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return request.user.has_perm("blog.change_post")
 
 
 @admin.register(OldSlug)

@@ -5,9 +5,9 @@ from typing import Any, Self
 
 from django.conf import settings
 from django.core.validators import MaxLengthValidator
-from django.db import models, transaction
+from django.db import connection, models, transaction
 from django.db.models import Case, Exists, F, OuterRef, Q, Subquery, When
-from django.db.models.functions import Coalesce
+from django.db.models.functions import Coalesce, Length
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -15,7 +15,7 @@ from django.utils.translation import gettext_lazy as _
 from blogrec.accounts.models import Viewer
 from blogrec.blog import heat
 from blogrec.blog.site import Site as Site
-from blogrec.core import images, markdown, slugs
+from blogrec.core import differences, images, markdown, slugs
 from blogrec.core.fields import KeyField
 from blogrec.core.languages import Language, reader_language
 from blogrec.core.markdown.detection import detect_language
@@ -28,6 +28,7 @@ BODY_LENGTH = 500_000
 SUMMARY_LENGTH = 1000
 LABEL_LENGTH = 100
 MAX_TAGS = 100
+REVISIONS_KEPT = 100
 LANGUAGE_CHOICES = [("", _("Automatic")), *Language.choices]
 
 
@@ -293,13 +294,20 @@ class Post(TrackedModel):
         # Only what changed is written. Readers may have moved the counters meanwhile.
         changed = self.changed_since(self.stored_values) - {"heat", "comment_count", *self.COUNTERS}
         kwargs["update_fields"] = changed | {"revision", "updated_at"}
-        self.revision += 1
         with transaction.atomic(savepoint=False):
+            if changed & {"title", "body"}:
+                Revision.objects.keep(self.pk)
             if "slug" in changed:
                 OldSlug.objects.get_or_create(slug=self.stored_values["slug"], post=self)
-            super().save(*args, **kwargs)
+            # Counted in the database, so that an older copy can't turn the count back.
+            known, self.revision = self.revision, F("revision") + 1
+            try:
+                super().save(*args, **kwargs)
+            finally:
+                self.revision = known
             if "freshness" in changed:
                 Post.objects.filter(pk=self.pk).update(heat=heat.HEAT)
+        self.revision += 1
 
     def get_absolute_url(self) -> str:
         return reverse("post", args=[self.slug])
@@ -354,6 +362,56 @@ class Post(TrackedModel):
         self.freshness = heat.freshness(self.published_at)
         if self.status in self.Audience.values:
             self.audience = self.status
+
+
+class RevisionQuerySet(models.QuerySet["Revision"]):
+    def keep(self, post_id: int) -> None:
+        """Copy the stored title and text. Call it in the transaction that replaces them."""
+        stored = Post.objects.filter(pk=post_id).values_list(
+            "pk", "revision", "updated_at", "title", "body"
+        )
+        select, parameters = stored.query.sql_with_params()
+        columns = "post_id, number, saved_at, title, body"
+        # Within the database, so that a long text doesn't travel while the lock is held.
+        with connection.cursor() as cursor:
+            cursor.execute(
+                f"INSERT INTO {Revision._meta.db_table} ({columns}) {select}", parameters
+            )
+        own = self.filter(post=post_id)
+        if surplus := list(own.values_list("pk", flat=True)[REVISIONS_KEPT:]):
+            own.filter(pk__in=surplus).delete()
+
+    def with_lengths(self) -> Self:
+        """Each with the `length` of its text, in place of the text."""
+        return self.annotate(length=Length("body")).defer("body")
+
+
+class Revision(models.Model):
+    """A title and text that a post had. Only those who may edit the post see it."""
+
+    post = models.ForeignKey(Post, models.CASCADE, related_name="revisions", verbose_name=_("post"))
+    # The post's `revision` at the time. Saves that changed other fields leave gaps.
+    number = models.PositiveIntegerField(_("revision"))
+    saved_at = models.DateTimeField(_("updated at"))
+    title = models.CharField(_("title"), max_length=TITLE_LENGTH)
+    body = models.TextField(_("text"), blank=True)
+
+    objects = RevisionQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = _("earlier version")
+        verbose_name_plural = _("earlier versions")
+        ordering = ["-number"]
+        constraints = [models.UniqueConstraint(fields=["post", "number"], name="one_revision")]
+
+    def __str__(self) -> str:
+        return f"{self.title} ({self.number})"
+
+    def changes_to(self, other: "Revision | Post") -> dict[str, list[differences.Piece]]:
+        return {
+            "title": differences.compare(self.title, other.title),
+            "body": differences.compare(self.body, other.body),
+        }
 
 
 class OldSlug(models.Model):

@@ -15,7 +15,7 @@ from blogrec.accounts.importing import ids_of_users
 from blogrec.accounts.models import User
 from blogrec.blog.heat import HEAT
 from blogrec.blog.importing import keep_old_slugs, link_unlinked, reload_lists_on_commit
-from blogrec.blog.models import Category, Label, Post, Tag, taken_slugs
+from blogrec.blog.models import Category, Label, Post, Revision, Tag, taken_slugs
 from blogrec.core.bulk import insert_instances, insert_rows, values_by_key
 from blogrec.core.markdown.detection import detect_language
 from blogrec.core.progress import progress
@@ -165,6 +165,9 @@ class _Writer:
             if post.pk:
                 stored = Post.objects.filter(pk=post.pk)
                 changed = {name: getattr(post, name) for name in change.changed_fields}
+                if changed.keys() & {"title", "body"}:
+                    stored.select_for_update().exists()
+                    Revision.objects.keep(post.pk)
                 stored.update(**changed, revision=F("revision") + 1, updated_at=timezone.now())
                 stored.update(heat=HEAT)
             else:

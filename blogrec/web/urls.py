@@ -11,6 +11,7 @@ from blogrec.web.views import (
     media,
     posts,
     reactions,
+    revisions,
     signing_in,
     sitemap,
     writing,
@@ -23,6 +24,11 @@ own_space = [
     path("posts/<slug>/publish/", writing.set_status, {"status": "published"}, name="publish-post"),
     path("posts/<slug>/unpublish/", writing.set_status, {"status": "draft"}, name="unpublish-post"),
     path("posts/<slug>/delete/", writing.delete, name="delete-post"),
+    path("posts/<slug>/revisions/", revisions.history, name="revisions"),
+    path("posts/<slug>/revisions/<int:number>/", revisions.compare, name="revision"),
+    path(
+        "posts/<slug>/revisions/<int:number>/restore/", revisions.restore, name="restore-revision"
+    ),
     path("autosaves/<uuid:key>/discard/", editor.discard_autosave, name="discard-autosave"),
     path("favorites/", lists.favorites, name="my-favorites"),
     path("profile/", account.profile, name="my-profile"),

@@ -8,6 +8,7 @@ from django.core.management import CommandError
 from django.db import OperationalError, connection
 
 from blogrec.accounts.models import User
+from blogrec.blog.actions import update_post
 from blogrec.blog.models import Post
 from blogrec.core.models import Run
 from recommend.models import UserList
@@ -31,6 +32,7 @@ def home(settings, tmp_path):
 @pytest.fixture
 def backup(home, tmp_path):
     post = make_post("上线🚀𠮷", body="100% 'a'\\\n\u2028\r\n", category="C#")
+    update_post(post, title="下线", slug="moved")
     like(make_user("José"), post)
     favorite(make_user("jose"), post)
     Run.objects.create(job="recommend", details={"词": [1, 0.1, None]})

@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from blogrec.accounts.models import User
 from blogrec.blog import autosaves
+from blogrec.blog.actions import update_post
 from blogrec.blog.uploads import save_image
 from blogrec.comments.actions import add_comment
 from blogrec.core.images import prepare_image
@@ -28,6 +29,7 @@ def site(db, client):
     staff = make_user("staff", is_staff=True, is_superuser=True)
     texts = {"body": f"words {MARKUP}", "summary": MARKUP, "tags": [MARKUP], "category": MARKUP}
     post = make_post(f"words {MARKUP}", author=owner, **texts)
+    update_post(post, body=f"{MARKUP} words {MARKUP}")
     theirs = make_post(f"more words {MARKUP}", author=other, **texts)
     comment = add_comment(owner, post, MARKUP)
     add_comment(other, post, MARKUP, comment.pk)

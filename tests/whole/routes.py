@@ -59,6 +59,7 @@ def address(route, site):
         "/friends/": {"id": site.owner.pk},
         "/account/": {"id": site.owner.pk},
         "/invitations/": {"id": site.invitation.pk},
+        "/revisions/": {"number": 1},
         "/images/": {"id": site.image.pk},
         "/hidden/": {"id": site.dismissal.pk},
         "/jobs/": {"name": "recommend", "id": site.run.pk},

@@ -14,12 +14,14 @@ from blogrec.web.api import (
     site,
     users,
 )
+from blogrec.web.api.posts.revisions import RevisionViewSet
 from blogrec.web.api.posts.views import PostViewSet
 
 app_name = "api"
 
 router = SimpleRouter(use_regex_path=False)
 router.register("posts", PostViewSet, "post")
+router.register("posts/<int:id>/revisions", RevisionViewSet, "revision")
 router.register("categories", labels.CategoryViewSet, "category")
 router.register("tags", labels.TagViewSet, "tag")
 router.register("users", users.UserViewSet, "user")

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from blogrec.accounts import personal_data
 from blogrec.accounts.models import User
-from blogrec.blog.models import Upload
+from blogrec.blog.models import OldSlug, Revision, Upload
 from blogrec.core.images import stored_image_path
 from blogrec.transfer.exporting import write_posts
 
@@ -21,6 +21,10 @@ def data_response(user: User) -> FileResponse:
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, rows in personal_data.tables(user):
             _write_table(archive, f"data/{name}.json", rows)
+        for model in (Revision, OldSlug):
+            if (of_posts := model.objects.filter(post__author=user)).exists():
+                name = f"data/{model._meta.label_lower}.post.json"
+                _write_table(archive, name, personal_data.readable(of_posts))
         write_posts(archive, user.posts.all(), "writing")
         _write_other_images(archive, user)
     file.seek(0)
