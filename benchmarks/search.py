@@ -1,9 +1,10 @@
 """Search: its quality on judged queries, and its speed beside tantivy.
 
-    python -m benchmarks.search quality DATA/cmrc2018 DATA/cranfield [--traditional]
+    python -m benchmarks.search quality DATA/xquad DATA/cranfield [--model] [--traditional]
     python -m benchmarks.search speed [--posts 100000] [--text DATA/cmrc2018 DATA/cranfield]
 
 A folder holds posts.jsonl and queries.jsonl, whose lines also have `relevant`: a list of keys.
+Those with a `kind` are scored by kind. Settings were chosen on the odd lines, never the even.
 DATABASE_URL chooses the database, which must be empty, so on MySQL give `quality` one folder.
 """
 
@@ -32,7 +33,7 @@ def ndcg_at_10(found: list[str], relevant: list[str]) -> float:
     return gained / sum(gains[: len(relevant)])
 
 
-def quality(folder: Path, traditional: bool) -> None:
+def quality(folder: Path, traditional: bool, model: bool) -> None:
     with scratch_site() as home:
         posts, queries, answers = folder / "posts.jsonl", folder / "queries.jsonl", home / "found"
         if traditional:
@@ -41,11 +42,20 @@ def quality(folder: Path, traditional: bool) -> None:
             posts = home / "traditional.jsonl"
             posts.write_text("\n".join(convert(orjson.dumps(line).decode()) for line in lines))
         blogrec("import_posts", posts)
+        if model:
+            blogrec("fetch_model")
         blogrec("run_job", "search-index")
         blogrec("search_posts", "--queries", queries, output=answers)
-        pairs = zip(read_lines(answers), read_lines(queries), strict=True)
-        scores = [ndcg_at_10(answer["posts"], query["relevant"]) for answer, query in pairs]
-    print(f"{folder.name}: nDCG@10 {np.mean(scores):.4f} over {len(scores):,} queries")
+        asked = read_lines(queries)
+        pairs = zip(read_lines(answers), asked, strict=True)
+        scores = np.array([ndcg_at_10(found["posts"], query["relevant"]) for found, query in pairs])
+    kinds = np.array([query.get("kind", "all") for query in asked])
+    for kind in np.unique(kinds):
+        whole, even = scores[kinds == kind], scores[1::2][kinds[1::2] == kind]
+        print(
+            f"{folder.name}, {kind}: nDCG@10 {whole.mean():.4f} over {len(whole):,} queries,",
+            f"{even.mean():.4f} on the even lines",
+        )
 
 
 def speed(count: int, folders: Sequence[Path], pool_mb: int) -> None:
@@ -55,7 +65,7 @@ def speed(count: int, folders: Sequence[Path], pool_mb: int) -> None:
     posts, queries = list(corpus.posts(count)), corpus.queries()
     with scratch_site() as home:
         django.setup()
-        _store(posts)
+        store_posts(posts)
         print(f"{count:,} posts of {sum(len(text) for _, text in posts) // count} characters")
         ours = blogrec("run_job", "search-index")
         peer, started, cpu_before = Peer(home / "tantivy"), time.perf_counter(), time.process_time()
@@ -74,7 +84,7 @@ def speed(count: int, folders: Sequence[Path], pool_mb: int) -> None:
         print((home / "served").read_text(), end="")
 
 
-def _store(posts: list[tuple[str, str]]) -> None:
+def store_posts(posts: list[tuple[str, str]]) -> None:
     from blogrec.accounts.importing import ids_of_users
     from blogrec.blog.models import Post
     from blogrec.core.bulk import insert_in_short_transactions
@@ -169,6 +179,7 @@ def main() -> None:
     judged, timed = commands.add_parser("quality"), commands.add_parser("speed")
     judged.add_argument("folders", nargs="+", type=Path)
     judged.add_argument("--traditional", action="store_true", help="convert the posts first")
+    judged.add_argument("--model", action="store_true", help="with the text model")
     timed.add_argument("--posts", type=int, default=100_000)
     timed.add_argument("--text", nargs="+", type=Path, default=[], help="in place of generated")
     timed.add_argument("--pool-mb", type=int, default=0, help="then resize MySQL's buffer pool")
@@ -176,7 +187,7 @@ def main() -> None:
     options = parser.parse_args()
     if options.command == "quality":
         for folder in options.folders:
-            quality(folder.resolve(), options.traditional)
+            quality(folder.resolve(), options.traditional, options.model)
     elif options.command == "speed":
         speed(options.posts, options.text, options.pool_mb)
     else:

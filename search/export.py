@@ -7,6 +7,7 @@ import orjson
 
 from blogrec.core.progress import progress
 from blogrec.core.registry import Plan, Stage, Workspace
+from blogrec.meaning import vectors
 from hadoop.search_index import DICTIONARY_FILE
 from hadoop.text.terms import Document
 from search.source import Snapshot, analyzer_version, dictionary_words
@@ -40,7 +41,9 @@ def plan_index(workspace: Workspace) -> Plan:
         partitions=size // _PARTITION_BYTES + 1,
         whole_files=True,
     )
-    return Plan([stage], len(stamps), {"bits": bits, "analyzer": analyzer_version(words)})
+    # With the vectors' stamp, so that new vectors alone are a reason to run.
+    details = {"bits": bits, "analyzer": analyzer_version(words), "vectors": list(vectors.stamp())}
+    return Plan([stage], len(stamps), details)
 
 
 def _write_shards(folder: Path, documents: Iterable[Document]) -> list[Path]:

@@ -6,13 +6,13 @@ from dataclasses import astuple, dataclass
 from datetime import UTC, date, datetime, time
 from typing import Any, NamedTuple
 
-from django.db.models.expressions import RawSQL
 from django.utils import timezone
 
 from blogrec.accounts.models import User
 from blogrec.blog.models import Category, Label, Post, PostQuerySet, Tag
 from blogrec.core.bulk import fetch_rows
 from blogrec.core.languages import Language
+from search.sight import listed
 
 CHOICES = 10
 
@@ -39,13 +39,11 @@ class Filters:
             posts = posts.filter(tags=_label_called(Tag, self.tag))
         if self.author:
             posts = posts.filter(author__username=self.author)
-        if self.language:
-            posts = posts.filter(language=self.language)
         if self.since:
             posts = posts.filter(published_at__gte=_moment(self.since, time.min))
         if self.until:
             posts = posts.filter(published_at__lte=_moment(self.until, time.max))
-        return posts
+        return posts.in_language(self.language)
 
 
 def _label_called(model: type[Category | Tag], text: str) -> int:
@@ -68,10 +66,10 @@ class Choice(NamedTuple):
 
 def count_choices(ids: Sequence[int]) -> dict[str, list[Choice]]:
     """The commonest languages, labels and authors, and the latest years, of posts already found."""
-    listed = RawSQL(",".join(str(int(post)) for post in ids) or "NULL", [])
-    posts = Post.objects.filter(pk__in=listed).order_by()
+    found = listed(ids)
+    posts = Post.objects.filter(pk__in=found).order_by()
     rows = fetch_rows(posts.values_list("category", "author", "language", "published_at"))
-    tags = fetch_rows(Post.tags.through.objects.filter(post__in=listed).values_list("tag"))
+    tags = fetch_rows(Post.tags.through.objects.filter(post__in=found).values_list("tag"))
     zone = timezone.get_current_timezone()
     years = Counter(at.replace(tzinfo=UTC).astimezone(zone).year for *_, at in rows if at)
     latest_years = sorted(years.items(), reverse=True)[:CHOICES]

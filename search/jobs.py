@@ -5,6 +5,7 @@ from django.conf import settings
 from blogrec.core.bulk import batches
 from blogrec.core.models import Run
 from blogrec.core.registry import Job, Plan, Workspace, register
+from blogrec.meaning.models import JOB_NAME as MEANING_JOB
 from search.actions import forget_old_queries
 from search.models import JOB_NAME, NO_RUN, ChangedPost, Index, IndexRow
 
@@ -15,6 +16,7 @@ _ROWS_DELETED_AT_ONCE = 500
 class SearchIndex(Job):
     name = JOB_NAME
     interval = settings.SEARCH_INTERVAL
+    needs = [MEANING_JOB]
 
     # The steps are imported late, as every process registers jobs and few run them.
 

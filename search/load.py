@@ -12,6 +12,7 @@ from hadoop.parts import read_parts
 from hadoop.search_index import DICTIONARY_FILE
 from search import delta
 from search.export import STAGE, STAMPS_FILE
+from search.meaning import signs
 from search.models import Index, IndexRow
 
 _ROWS_PER_TRANSACTION = 500
@@ -39,9 +40,11 @@ def load_index(run: Run, workspace: Workspace) -> int:
         post_count=run.records_in,
         dictionary=orjson.loads((workspace.input / "dictionary" / DICTIONARY_FILE).read_bytes()),
         stamps=(workspace.input / STAMPS_FILE).read_bytes(),
-        **run.details,
+        bits=run.details["bits"],
+        analyzer=run.details["analyzer"],
         **totals,
     )
+    signs.write(index)
     # Before the switch, so that what was edited during the run does not drop out of search.
     delta.catch_up(index)
     return stored

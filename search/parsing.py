@@ -13,7 +13,7 @@ from hadoop.text.code import OPTION, identifiers
 from hadoop.text.dictionary import Dictionary
 from hadoop.text.folding import fold, folded_starts
 from hadoop.text.stop_words import STOP_WORDS
-from hadoop.text.tokens import RUN_OR_WORD, SHORT_RUN, cut, is_cjk, stem, units
+from hadoop.text.tokens import RUN_OR_WORD, SHORT_RUN, cut, is_cjk, known_words, stem, units
 
 # Up to this many words are keywords, each matched whole and as a prefix. More are a question.
 _KEYWORDS = 3
@@ -96,6 +96,8 @@ class Query:
     weights: dict[int, float] = field(default_factory=lambda: defaultdict(float))
     # A post must hold one of these, a prefix or a synonym. If empty, any term will do.
     keywords: list[Terms] = field(default_factory=list)
+    # Of characters that form no word, a post must hold two in a row: one would find any nonsense.
+    least: Terms | None = None
     # Each with the number of words it may stand for.
     prefixes: dict[str, int] = field(default_factory=dict)
     synonyms: list[Phrase] = field(default_factory=list)
@@ -106,6 +108,7 @@ class Query:
     options: set[int] = field(default_factory=set)
     # Whether posts with parts of the keywords are worth showing when none has a whole one.
     can_loosen: bool = False
+    is_starred: bool = False
     # What to highlight: stems, and stretches of folded text.
     stems: set[str] = field(default_factory=set)
     stretches: set[str] = field(default_factory=set)
@@ -147,11 +150,11 @@ def parse(text: str, dictionary: Dictionary, synonyms: Synonyms, *, typing: bool
         phrase for word in synonyms.of(free) if (phrase := Phrase.of(word, dictionary))
     ]
     for synonym in query.synonyms:
-        _highlight(query, synonym.text)
+        highlight(query, synonym.text)
     for inner in identifiers(without_operators(text)):
         _add_identifier(query, [word for _, word in inner])
     if query.phrases:
-        query.keywords, query.can_loosen = [], False
+        query.keywords, query.least, query.can_loosen = [], None, False
     return query
 
 
@@ -184,10 +187,10 @@ def _add_identifier(query: Query, words: list[str]) -> None:
 def _add_phrase(query: Query, phrase: Phrase) -> None:
     for key in phrase.terms.keys:
         query.weights[key] += 1
-    _highlight(query, phrase.text)
+    highlight(query, phrase.text)
 
 
-def _highlight(query: Query, folded: str) -> None:
+def highlight(query: Query, folded: str) -> None:
     query.stretches.add(folded)
     for run, word in RUN_OR_WORD.findall(folded):
         if run:
@@ -218,6 +221,7 @@ def _add_free_text(query: Query, free: str, dictionary: Dictionary) -> None:
     every = list(_words(free, dictionary))
     telling = [w for w in every if w.text not in STOP_WORDS or w.starred or w.from_dictionary]
     words = telling or ([] if query.phrases else every)
+    query.is_starred = any(word.starred for word in words)
     are_keywords = len(words) <= _KEYWORDS
     # A character split off a longer stretch, like the 年 of 1902年, only helps to rank.
     typed_alone, only_characters = set(free.split()), all(w.is_lone_character for w in words)
@@ -229,6 +233,10 @@ def _add_free_text(query: Query, free: str, dictionary: Dictionary) -> None:
             )
             query.keywords += terms if are_keywords else []
     query.can_loosen = bool(query.keywords) and not any(word.from_dictionary for word in words)
+
+    chunk = free.strip()
+    if len(chunk) > 2 and all(map(is_cjk, chunk)) and len(known_words(chunk)) == len(chunk):
+        query.least = Terms(tuple({keys.term_key(pair) for pair in pairwise(chunk)}), 1)
 
     for run, _ in RUN_OR_WORD.findall(free):
         if 1 < len(run) <= SHORT_RUN and all(run != word.text for word in every):

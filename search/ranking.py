@@ -7,7 +7,7 @@ import numpy as np
 
 from hadoop.kernels.postings import FULL_WEIGHT, NOWHERE, Postings
 from hadoop.text.keys import inner_key, spelling_key
-from search.parsing import Query, Terms
+from search.parsing import Phrase, Query, Terms
 from search.reader import IndexReader
 
 # Beside the word itself.
@@ -32,6 +32,10 @@ class Scorer:
             rarity = self.rarity(max(self._posts(key), self._posts(inner_key(key))))
             factors[inner_key(key)] = _INNER_WEIGHT * rarity
         return self.total(factors)
+
+    def full_score(self, weights: Mapping[int, float]) -> float:
+        """What `bm25` would give a post that was full of every term."""
+        return FULL_WEIGHT * sum(w * self.rarity(self._posts(key)) for key, w in weights.items())
 
     def total(self, factors: Mapping[int, float]) -> np.ndarray:
         sums = np.zeros(self._reader.places, np.float32)
@@ -72,7 +76,10 @@ def _add(sums: np.ndarray, terms: list[tuple[Postings, float]]) -> None:
 
 
 class Ranking:
-    """`scores` has a place for every post id, which is 0 unless the post matches."""
+    """`scores` has a place for every post id, which is 0 unless the post matches.
+
+    `matches` tells which hold the words, whether or not they are `excluded`.
+    """
 
     def __init__(self, reader: IndexReader, query: Query, *, loosely: bool = False) -> None:
         prefixed = [
@@ -82,6 +89,7 @@ class Ranking:
         phrases = [*query.synonyms, *(phrase for phrase, _ in query.excluded)]
         keys = set(query.weights).union(*prefixed, *(phrase.terms.keys for phrase in phrases))
         keys = keys.union(*(terms.keys for terms in query.keywords))
+        keys = keys.union(query.least.keys if query.least else ())
         keys = keys.union(query.options, map(inner_key, query.inner))
         scorer = Scorer(reader, keys)
         scores = scorer.bm25(query.weights, query.inner)
@@ -90,6 +98,8 @@ class Ranking:
         scored = {(key,) for key in (*query.weights, *map(inner_key, query.inner))}
         if keywords and {terms.keys for terms in keywords} != scored:
             scores *= np.logical_or.reduce([scorer.holding(terms) for terms in keywords])
+        if query.least:
+            scores *= scorer.holding(query.least)
         for spellings in filter(None, prefixed):
             # As one term, or a rare word that begins so would outrank the word itself.
             found = scorer.total(dict.fromkeys(spellings, 1)).clip(max=FULL_WEIGHT)
@@ -105,6 +115,9 @@ class Ranking:
         for phrase in query.phrases:
             scores *= scorer.holding(phrase.terms)
 
+        self.full_score = scorer.full_score(query.weights)
+        self.matches, self.excluded = scores > 0, np.zeros(reader.places, bool)
+
         # For each long excluded phrase, the posts that hold all its pairs, and perhaps the phrase.
         self.suspects: dict[str, np.ndarray] = {}
         for phrase, option in query.excluded:
@@ -114,8 +127,20 @@ class Ranking:
             if phrase.to_verify:
                 self.suspects[phrase.to_verify] = holding
             else:
-                scores *= ~holding
+                self.excluded |= holding
+        if query.excluded:
+            scores *= ~self.excluded
         self.scores = scores
+
+
+def phrase_scores(reader: IndexReader, phrases: list[Phrase]) -> np.ndarray:
+    """From 0 to 1 for every post id, by the phrase that it is fullest of."""
+    scorer = Scorer(reader, {key for phrase in phrases for key in phrase.terms.keys})
+    scores = np.zeros(reader.places, np.float32)
+    for terms, _, _ in phrases:
+        weights = dict.fromkeys(terms.keys, 1 / FULL_WEIGHT / len(terms.keys))
+        np.maximum(scores, scorer.total(weights) * scorer.holding(terms), out=scores)
+    return scores
 
 
 def best_first(scores: np.ndarray, first: int) -> Iterator[list[int]]:

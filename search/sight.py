@@ -1,6 +1,6 @@
 """Which of the index's matches one viewer may see, asked of the database at each search."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -16,15 +16,20 @@ _IDS = "/* ids */"
 _MOST_BOUND = 100
 
 
+def listed(ids: Iterable[int]) -> RawSQL:
+    """For an `in` lookup of however many ids."""
+    return RawSQL(",".join(str(int(post)) for post in ids) or "NULL", [])
+
+
 def among(posts: PostQuerySet, ids: Sequence[int]) -> PostQuerySet:
     """The posts with these ids, however many."""
-    return _among(posts, ",".join(str(int(post)) for post in ids) or "NULL")
+    return _among(posts, listed(ids))
 
 
-def _among(posts: PostQuerySet, ids: str) -> PostQuerySet:
+def _among(posts: PostQuerySet, ids: RawSQL) -> PostQuerySet:
     # The rule is a subquery so that the ids lead, not an index that the rule happens to fit.
-    listed = Post.objects.filter(pk__in=RawSQL(ids, [])).order_by()
-    return listed.filter(Exists(posts.filter(pk=OuterRef("pk"))))
+    chosen = Post.objects.filter(pk__in=ids).order_by()
+    return chosen.filter(Exists(posts.filter(pk=OuterRef("pk"))))
 
 
 class Sight:
@@ -34,17 +39,17 @@ class Sight:
     @cached_property
     def _statement(self) -> tuple[str, Any]:
         """Written once, since writing it takes longer than running it."""
-        return _among(self.posts, _IDS).values_list("pk").query.sql_with_params()
+        return _among(self.posts, RawSQL(_IDS, [])).values_list("pk").query.sql_with_params()
 
     def visible(self, ids: list[int]) -> list[int]:
         statement, parameters = self._statement
         if len(ids) <= _MOST_BOUND:
             # The text then repeats, and SQLite reuses what it compiled. The ids come first in it.
-            listed, parameters = ["%s"] * len(ids), (*ids, *parameters)
+            written, parameters = ["%s"] * len(ids), (*ids, *parameters)
         else:
-            listed = [str(post) for post in ids]
+            written = [str(post) for post in ids]
         with connection.cursor() as cursor:
-            cursor.execute(statement.replace(_IDS, ",".join(listed) or "NULL"), parameters)
+            cursor.execute(statement.replace(_IDS, ",".join(written) or "NULL"), parameters)
             found = {post for (post,) in cursor.fetchall()}
         return [post for post in ids if post in found]
 

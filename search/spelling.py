@@ -5,6 +5,7 @@ import string
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -23,6 +24,12 @@ _MOST_WORDS_CHECKED = 8
 _CORRECTABLE = re.compile("[a-z]{4,30}")
 
 
+class Correction(NamedTuple):
+    text: str
+    # Every unknown word looks like a slip. Random letters too are two edits from some word.
+    is_sure: bool
+
+
 class Speller:
     def __init__(self, reader: IndexReader, sight: Sight) -> None:
         self._reader, self._sight = reader, sight
@@ -38,11 +45,11 @@ class Speller:
         before = text[: _place_in(text, words[-1].start())]
         return [before + word for word in islice(self._in_sight(longer), limit)]
 
-    def correction(self, text: str) -> str:
-        """The text with its unknown Latin words respelled, or nothing. Exclusions stay as typed."""
+    def correction(self, text: str) -> Correction | None:
+        """The text with its unknown Latin words respelled. Exclusions stay as typed."""
         sought = without_operators(text, keep_phrases=True)
         words = [m for m in WORD.finditer(fold(sought)) if _CORRECTABLE.fullmatch(m[1])]
-        corrected = text
+        corrected, is_sure = text, True
         for match in reversed([m for m in words if m[1] not in STOP_WORDS][:_MOST_WORDS_CHECKED]):
             key = unit_key(stem(match[1]))
             if self._is_in_sight(key, inner_key(key)):
@@ -50,7 +57,8 @@ class Speller:
             if better := next(self._in_sight(self._alike(match[1])), ""):
                 start, end = (_place_in(sought, place) for place in match.span(1))
                 corrected = corrected[:start] + better + corrected[end:]
-        return "" if corrected == text else corrected
+            is_sure = is_sure and _is_slip(match[1], better)
+        return None if corrected == text else Correction(corrected, is_sure)
 
     def _alike(self, word: str) -> list[str]:
         """The nearest first, then the commonest."""
@@ -72,6 +80,12 @@ class Speller:
     def _is_in_sight(self, *keys: int) -> bool:
         scores = Scorer(self._reader, keys).total(dict.fromkeys(keys, 1))
         return any(self._sight.visible(ids) for ids in best_first(scores, 5))
+
+
+def _is_slip(typed: str, meant: str) -> bool:
+    if len(typed) == 4:
+        return len(meant) > 4 or sorted(typed) == sorted(meant)
+    return OSA.distance(typed, meant) <= (1 if len(typed) < 8 else 2)
 
 
 def _place_in(text: str, folded_place: int) -> int:

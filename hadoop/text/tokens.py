@@ -61,6 +61,11 @@ def cut(folded: str) -> list[str]:
     return rjieba.cut(folded)
 
 
+def known_words(folded: str) -> list[str]:
+    """Like `cut`, but what jieba's dictionary lacks comes in single characters."""
+    return rjieba.cut(folded, hmm=False)
+
+
 def units(folded: str) -> list[str]:
     return list(map(stem, _UNIT.findall(folded)))
 

@@ -138,7 +138,7 @@ def test_an_unchanged_site_skips_the_run_and_old_rows_go():
     make_post("Another")
     rebuild()
     rebuild()
-    skipped, live, _ = Run.objects.all()
+    skipped, live, _ = Run.objects.filter(job="search-index")
     assert skipped.state == "skipped"
     assert set(IndexRow.objects.values_list("run_id", flat=True)) == {live.pk}
     assert (Index.objects.get().run, ChangedPost.objects.count()) == (live.pk, 0)

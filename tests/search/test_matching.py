@@ -128,6 +128,15 @@ def test_a_query_with_no_hits_gets_those_of_its_correction(index):
     assert (partly["count"], partly["corrected"]) == (1, False)
 
 
+def test_nonsense_is_not_taken_for_a_slip_or_for_its_characters(index):
+    write("Stands by a dock", "唯一的办法")
+    index()
+    for query in ["sdafds", "dxck", "stnads qzvkxw", "蒊唯讔粯"]:
+        assert found(query) == [], query
+    assert ask("dxck")["did_you_mean"] == "dock"
+    assert found("dcok") == ["Stands by a dock"]
+
+
 def test_scores_are_bm25():
     posts = [make_post("x", body=body) for body in ["ox ox y", "ox y y y y y y", "y"]]
     rebuild()

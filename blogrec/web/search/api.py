@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, Literal
 
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -26,9 +26,15 @@ class HitSerializer(PostSerializer):
 
     highlighted_title = serializers.CharField(source="hit.title", read_only=True, help_text=_HTML)
     snippet = serializers.CharField(source="hit.snippet", read_only=True, help_text=_HTML)
+    found_by = serializers.SerializerMethodField(
+        help_text="With `meaning`, the post lacks the words, and `snippet` is its closest passage."
+    )
 
     class Meta(PostSerializer.Meta):
-        fields = [*PostSerializer.Meta.fields, "highlighted_title", "snippet"]
+        fields = [*PostSerializer.Meta.fields, "highlighted_title", "snippet", "found_by"]
+
+    def get_found_by(self, post: Any) -> Literal["words", "meaning"]:
+        return "meaning" if post.hit.by_meaning else "words"
 
     def to_representation(self, hit: Any) -> dict[str, Any]:
         hit.post.hit = hit

@@ -7,7 +7,7 @@ from rest_framework import serializers
 
 from blogrec.behavior.queries import mark_reactions
 from blogrec.behavior.readers import Reader
-from blogrec.core.languages import Language
+from blogrec.web.api.fields import LanguageField
 from search.actions import count_query
 from search.filters import Choice, Filters, count_choices
 from search.models import QUERY_LENGTH
@@ -32,13 +32,10 @@ class SearchSerializer(TextSerializer):
     category = serializers.CharField(default="", allow_blank=True, help_text="Slug or name.")
     tag = serializers.CharField(default="", allow_blank=True, help_text="Slug or name.")
     author = serializers.CharField(default="", allow_blank=True, help_text="Username.")
-    language = serializers.ChoiceField([*Language.values, "zh"], default="", allow_blank=True)
+    language = LanguageField()
     since = serializers.DateField(required=False, error_messages=_DAY_ERRORS)
     until = serializers.DateField(required=False, error_messages=_DAY_ERRORS, help_text="Included.")
     sort = serializers.ChoiceField(["relevance", "date"], default="relevance")
-
-    def validate_language(self, language: str) -> str:
-        return Language.CHINESE if language == "zh" else language
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if "since" in attrs and "until" in attrs and attrs["since"] > attrs["until"]:
@@ -60,7 +57,7 @@ class Answer:
         self.results = self.searcher.search(q, filters=self.filters, newest_first=self.by_date)
 
     def hits(self, ids: list[int]) -> list["Hit"]:
-        hits = self.searcher.hits(self.results.query, ids)
+        hits = self.searcher.hits(self.results, ids)
         mark_reactions(self.reader, [hit.post for hit in hits])
         return hits
 
@@ -68,7 +65,10 @@ class Answer:
         return count_choices(self.results.ids)
 
     def correction(self) -> str:
-        return self.results.corrected_to or self.searcher.speller.correction(self.text)
+        if self.results.corrected_to:
+            return self.results.corrected_to
+        offered = self.searcher.speller.correction(self.text)
+        return offered.text if offered else ""
 
     def count_once(self, page_number: int) -> None:
         """Turning a page, narrowing and sorting are not new searches."""

@@ -1,0 +1,1 @@
+"""Search by meaning, which reorders and adds to what the words found."""
