@@ -1,6 +1,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
+from uuid import UUID
 
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
@@ -38,13 +39,17 @@ class EditConflict(ValidationError):
         super().__init__(_("This post was changed elsewhere after you opened it."), "conflict")
 
 
-def create_post(author: User, *, tags: Sequence[str] = (), **fields: Any) -> Post:
+def create_post(
+    author: User, origin: UUID | None = None, /, *, tags: Sequence[str] = (), **fields: Any
+) -> Post:
     """Write a post from what `update_post` takes, or raise a ValidationError."""
     attempts_left = _RACES
     while True:
         try:
-            return update_post(Post(author=author), tags=tags, **fields)
+            return update_post(Post(author=author, origin=origin), tags=tags, **fields)
         except IntegrityError:
+            if origin and author.posts.filter(origin=origin).exists():
+                raise EditConflict from None
             # Another post took the same slug between choosing it and storing it.
             if not (attempts_left := attempts_left - 1):
                 raise

@@ -243,6 +243,8 @@ class Post(TrackedModel):
     )
     # Shared by the versions of a post, and kept by blogrec.blog.translations.
     translation_group = models.BigIntegerField(null=True, blank=True, editable=False, db_index=True)
+    # Names the editor's form that made the post, so that it can't make a second.
+    origin = models.UUIDField(null=True, blank=True, editable=False)
     # The long columns come last: SQLite reads a row from its start.
     toc = models.JSONField(default=list, editable=False)
     html = models.TextField(blank=True, editable=False)
@@ -262,6 +264,7 @@ class Post(TrackedModel):
     class Meta:
         verbose_name = _("post")
         verbose_name_plural = _("posts")
+        constraints = [models.UniqueConstraint(fields=["origin", "author"], name="one_post_a_form")]
         indexes = [
             # None starts with the status, or SQLite would prefer it even to the primary key.
             models.Index(fields=["published_at", "id"], name="post_newest"),
@@ -461,6 +464,7 @@ class Autosave(models.Model):
     key = models.UUIDField(_("key"))
     post = models.ForeignKey(Post, models.CASCADE, null=True, blank=True, verbose_name=_("post"))
     saved_at = models.DateTimeField(_("updated at"), auto_now=True)
+    sequence = models.BigIntegerField(default=0, editable=False)
     title = models.TextField(_("title"), blank=True)
     values = models.JSONField(_("text"), default=dict)
 

@@ -5,7 +5,7 @@ budget is spent, a stretch that differs is given whole, as removed and added.
 """
 
 import re
-from collections.abc import Iterator
+from string import ascii_letters
 from enum import StrEnum
 from itertools import groupby
 from typing import NamedTuple
@@ -19,7 +19,9 @@ _WORDS = re.compile(r"[0-9A-Za-z\u00c0-\u052f]+| +|.", re.DOTALL)
 _BUDGET = 2 * 10**9
 # Texts that share less than this were rewritten, and what they share is chance.
 _LEAST_SHARED = 0.3
-_CONTEXT = 160
+# What is shown on each side of a change: two lines, or this many characters of them.
+_CONTEXT = 100
+_TWO_LINES = re.compile(r"\n*(?:[^\n]*\n+)?[^\n]*")
 
 
 class Kind(StrEnum):
@@ -39,13 +41,13 @@ class Piece(NamedTuple):
 _Pair = tuple[str, str]
 
 
-def compare(old: str, new: str) -> list[Piece]:
+def compare(old: str, new: str, *, by_word: bool = True) -> list[Piece]:
     """Pieces in reading order; none if the texts are equal."""
     if old == new:
         return []
-    by_word, pairs = _Matcher(_WORDS), []
+    words, pairs = _Matcher(_WORDS), []
     for pair in _Matcher(_LINES).match(old, new):
-        pairs += [pair] if _is_same(pair) else _readable(by_word.match(*pair))
+        pairs += _readable(words.match(*pair)) if by_word and not _is_same(pair) else [pair]
     pairs = _joined(pairs)
     pieces: list[Piece] = []
     for place, (before, after) in enumerate(pairs):
@@ -101,19 +103,16 @@ def _readable(pairs: list[_Pair]) -> list[_Pair]:
     return merged if shared >= _LEAST_SHARED * min(map(len, whole)) else [whole]
 
 
-def _context(text: str, *, is_first: bool, is_last: bool) -> Iterator[Piece]:
-    if len(text) <= 3 * _CONTEXT:
-        yield Piece(Kind.SAME, text)
-        return
-    start = 0 if is_first else _break_near(text, _CONTEXT)
-    end = len(text) if is_last else _break_near(text, len(text) - _CONTEXT)
-    yield Piece(Kind.SAME, text[:start])
-    yield Piece(Kind.SKIPPED, text[start:end])
-    yield Piece(Kind.SAME, text[end:])
+def _context(text: str, *, is_first: bool, is_last: bool) -> list[Piece]:
+    start = 0 if is_first else _reach(text[:_CONTEXT])
+    end = len(text) - (0 if is_last else _reach(text[-_CONTEXT:][::-1]))
+    if end - start < _CONTEXT:
+        return [Piece(Kind.SAME, text)]
+    skipped = Piece(Kind.SKIPPED, text[start:end])
+    return [Piece(Kind.SAME, text[:start]), skipped, Piece(Kind.SAME, text[end:])]
 
 
-def _break_near(text: str, place: int) -> int:
-    for mark in "\n。， ":
-        if (found := text.find(mark, place - _CONTEXT // 2, place + _CONTEXT // 2)) >= 0:
-            return found + 1
-    return place
+def _reach(text: str) -> int:
+    """How much of the start to show, without cutting an English word."""
+    shown = _TWO_LINES.findall(text)[0]
+    return len(shown.rstrip(ascii_letters) if len(shown) == _CONTEXT else shown)

@@ -1,17 +1,24 @@
 import base64
 import re
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import UTC, datetime
+from uuid import uuid4
 
 import pytest
 import time_machine
+from bs4 import BeautifulSoup
+from django.db import connection
 from django.test import Client
 from playwright.sync_api import expect
 
 from blogrec.blog.actions import update_post
 from blogrec.blog.models import Autosave, Post
+from blogrec.core import markdown
 from tests.blog.pictures import picture, upload
 from tests.factories import make_post, make_user
-from tests.web.browser import open_page
+from tests.web.browser import PASTE, open_page
 from tests.web.pages import signed_in, titles
 
 pytestmark = pytest.mark.django_db
@@ -92,12 +99,130 @@ def test_publishing_in_the_admin_site_keeps_each_audience():
     assert list(statuses) == ["published", "friends", "private"]
 
 
-PASTE = """(area, encoded) => {
-    const clipboardData = new DataTransfer();
-    const bytes = Uint8Array.from(atob(encoded), (char) => char.charCodeAt(0));
-    clipboardData.items.add(new File([bytes], "shot.png", {type: "image/png"}));
-    area.dispatchEvent(new ClipboardEvent("paste", {clipboardData, cancelable: true}));
-}"""
+def opened(client, url):
+    """What a browser would send from the editor, untouched."""
+    values = {}
+    for field in BeautifulSoup(client.get(url).text, "lxml").select("#editor [name]"):
+        if field.name == "select":
+            values[field["name"]] = (field.select_one("[selected]") or field.option)["value"]
+        elif field.name == "textarea":
+            values[field["name"]] = field.text.removeprefix("\n").replace("\n", "\r\n")
+        elif field.name == "input" and field["type"] != "file":
+            is_off = field["type"] == "checkbox" and not field.has_attr("checked")
+            values |= (
+                {}
+                if is_off
+                else {field["name"]: field.get("value", "on" * field.has_attr("checked"))}
+            )
+    return values
+
+
+def compared(response):
+    """Label -> the removed and the added text, for the fields that would change and that stay."""
+    tables = {}
+    for heading in BeautifulSoup(response.text, "lxml").select(".comparison h3"):
+        box, kind = heading.find_next("div"), heading.find_previous("h2").text.split()[0]
+        texts = tuple("".join(part.text for part in box.select(tag)) for tag in ("del", "ins"))
+        tables.setdefault(kind, {})[heading.text] = texts
+    return tables.get("Saving", {}), tables.get("These", {})
+
+
+@pytest.mark.parametrize("button", ["draft", "published"])
+def test_an_older_tab_changes_only_what_it_touched(button):
+    post = make_post("Plan", body="Teh plan\nStays", status="draft", tags=["a"])
+    author, url = signed_in(post.author), "/me/posts/plan/edit/"
+    older = opened(author, url) | {"body": "The plan\r\nStays", "is_page": "on", "status": button}
+    later = {
+        "published_at": "2090-03-01T08:00",
+        "audience": "friends",
+        "slug": "moved",
+        "tags": "b",
+    }
+    author.post(url, opened(author, url) | later | {"status": "published"})
+
+    refused = author.post(url, older)
+    assert refused.status_code == 409
+    changed, kept = compared(refused)
+    assert changed == {
+        "Standalone page, left out of lists": ("No", "Yes"),
+        "Text": ("Teh plan\n", "The plan\n"),
+    }
+    assert kept == {
+        "Status": ("", "Scheduled"),
+        "Who can read it": ("Everyone", "Friends only"),
+        "Publication time": ("", "2090-03-01 08:00"),
+        "Address": ("plan", "moved"),
+        "Tags": ("a", "b"),
+    }
+    assert 'value="2090-03-01T08:00"' in refused.text
+    author.post(url, older | {"revision": 2})
+    post = Post.objects.get()
+    assert (post.body, post.is_page, post.slug) == ("The plan\nStays", True, "moved")
+    assert (post.status, post.published_at.year, post.tags.get().name) == ("friends", 2090, "b")
+
+
+def test_an_older_tab_is_told_that_it_would_publish():
+    post = make_post("Plan", status="draft")
+    author, url = signed_in(post.author), "/me/posts/plan/edit/"
+    older = opened(author, url)
+    update_post(post, body="Not ready")
+    changed, kept = compared(author.post(url, older | {"status": "published"}))
+    assert changed == {"Status": ("Draft", "Published")}
+    assert kept == {"Text": ("Text of Plan", "Not ready")}
+    assert Post.objects.get().status == "draft"
+
+
+def test_saving_an_untouched_form_changes_nothing():
+    time = datetime(2020, 1, 2, 3, 4, 5, tzinfo=UTC)
+    post = make_post("Two\nlines", body="\na\r\nb ", tags=["x, y"], published_at=time, is_page=True)
+    author, url = signed_in(post.author), f"/me/posts/{post.slug}/edit/"
+    before = Post.objects.values().get()
+    assert author.post(url, opened(author, url) | {"title": "Twolines"}).status_code == 302
+    assert Post.objects.values().get() == before
+
+
+def test_a_form_that_is_sent_again_makes_no_second_post():
+    author = signed_in(make_user())
+    typed = {
+        "title": "Once",
+        "body": "Text",
+        "tags": "b,a",
+        "slug": "Only Once",
+        "status": "published",
+    }
+    form = opened(author, "/me/write/") | typed
+    assert [author.post("/me/write/", form).url for _ in range(2)] == ["/posts/only-once/"] * 2
+    refused = author.post("/me/write/", form | {"body": "Other text"})
+    assert compared(refused)[0] == {"Text": ("Text", "Other text")}
+    assert Post.objects.get().body == "Text"
+    author.post("/me/write/", opened(author, "/me/write/") | typed | {"slug": "", "body": "Next"})
+    assert Post.objects.count() == 2
+
+
+def test_a_form_that_is_sent_twice_at_once_makes_one_post(transactional_db, monkeypatch):
+    user, both_began, render = make_user(), threading.Barrier(2), markdown.render
+    clients = [signed_in(user), signed_in(user)]
+    form = opened(clients[0], "/me/write/") | {"title": "Once", "status": "published"}
+
+    def render_together(*args, **options):
+        both_began.wait(10)
+        return render(*args, **options)
+
+    def send(client):
+        with closing(connection):
+            return client.post("/me/write/", form).url
+
+    monkeypatch.setattr(markdown, "render", render_together)
+    with ThreadPoolExecutor(2) as pool:
+        assert list(pool.map(send, clients)) == ["/posts/once/"] * 2
+    assert Post.objects.count() == 1
+
+
+def test_an_autosave_that_was_overtaken_changes_nothing():
+    author, url = signed_in(make_user()), f"/api/v1/me/autosaves/{uuid4()}/"
+    for sequence, text in [(1, "first"), (3, "last"), (2, "delayed")]:
+        author.put(url, {"sequence": sequence, "values": {"body": text}}, "application/json")
+    assert author.get(url).json()["values"] == {"body": "last"}
 
 
 def test_writing_in_a_browser(live_server):

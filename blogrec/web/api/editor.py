@@ -6,6 +6,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers, status
+from rest_framework.exceptions import PermissionDenied
 from rest_framework.parsers import MultiPartParser
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
@@ -123,6 +124,9 @@ class EditorValuesSerializer(serializers.Serializer[Any]):
     published_at = _loose_text(100)
     is_page = _loose_text(100)
     revision = _loose_text(100)
+    base = _loose_text()
+    origin = _loose_text(100)
+    restored = _loose_text()
 
 
 class AutosaveListSerializer(serializers.Serializer[Autosave]):
@@ -141,6 +145,17 @@ class AutosaveListSerializer(serializers.Serializer[Autosave]):
 
 class AutosaveSerializer(AutosaveListSerializer):
     values = EditorValuesSerializer()
+    sequence = serializers.IntegerField(
+        min_value=0,
+        max_value=2**53,
+        required=False,
+        help_text="A number that rises. A request that a later one overtook is then ignored.",
+    )
+    author = serializers.IntegerField(
+        write_only=True,
+        required=False,
+        help_text="Your id. If someone else has signed in meanwhile, the answer is 403.",
+    )
 
 
 class AutosaveViewSet(
@@ -167,11 +182,15 @@ class AutosaveViewSet(
     def update(self, request: Request, key: UUID) -> Response:
         """Keep an editor's text under a key of your choosing."""
         given = self.valid_input()
+        if given.get("author", self.account.pk) != self.account.pk:
+            raise PermissionDenied
         # If the post was deleted meanwhile, the text is kept as that of a new one.
         post = (
             Post.objects.filter(author=self.account, pk=given.get("post_id") or 0)
             .only("pk")
             .first()
         )
-        kept = autosaves.keep(self.account, key, post, dict(given["values"]))
+        kept = autosaves.keep(
+            self.account, key, post, dict(given["values"]), given.get("sequence", 0)
+        )
         return Response(AutosaveListSerializer(kept).data)

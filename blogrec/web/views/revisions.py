@@ -11,7 +11,7 @@ from blogrec.blog import actions
 from blogrec.blog.models import REVISIONS_KEPT, Post, Revision
 from blogrec.web.views.guards import account_button, rate_limited
 from blogrec.web.views.paging import page_of
-from blogrec.web.views.writing import announce, own_post
+from blogrec.web.views.writing import outcome, own_post
 
 
 @login_required
@@ -51,7 +51,7 @@ def restore(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         return redirect("revision", slug, number)
     messages.success(request, _("Version %d is back. The one it replaced is kept too.") % number)
     if post.status != old_status:
-        announce(request, post, old_status)
+        messages.success(request, outcome(post, old_status))
     return redirect(post)
 
 

@@ -24,8 +24,8 @@ def my_posts(request: HttpRequest) -> HttpResponse:
     else:
         status = None
     context = {"page": page_of(request, posts.as_cards()), "status": status}
-    unsaved = Autosave.objects.filter(author=signed_in_user(request)).select_related("post")
-    unsaved = unsaved.only("key", "title", "saved_at", "post__slug").order_by("-saved_at")
+    unsaved = Autosave.objects.filter(author=signed_in_user(request))
+    unsaved = unsaved.defer("values").order_by("-saved_at")
     return render(request, "web/me/posts.html", {**context, "autosaves": unsaved})
 
 
@@ -40,7 +40,7 @@ def set_status(request: HttpRequest, slug: str, status: str) -> HttpResponse:
         # An imported post can break a rule that the editor enforces.
         messages.error(request, " ".join(error.messages))
         return redirect("edit-post", slug)
-    announce(request, post, old_status)
+    messages.success(request, outcome(post, old_status))
     return redirect(next_url(request, "my-posts"))
 
 
@@ -63,12 +63,12 @@ def own_post(request: HttpRequest, slug: str) -> Post:
     return post
 
 
-def announce(request: HttpRequest, post: Post, old_status: str) -> None:
-    """Tell the author what became of the post they saved."""
+def outcome(post: Post, old_status: str) -> str:
+    """What to tell the author about the post they saved."""
     if post.status == Post.Status.HELD:
         done = _("Post saved. It will appear once a moderator has reviewed it.")
     elif post.status == Post.Status.DRAFT:
-        done = _("Post moved to your drafts.")
+        done = _("Draft saved.") if old_status == post.status else _("Post moved to your drafts.")
     elif post.published_at and post.is_scheduled:
         time = date_format(timezone.localtime(post.published_at), "DATETIME_FORMAT")
         done = _("Post scheduled for %(time)s") % {"time": time}
@@ -76,4 +76,4 @@ def announce(request: HttpRequest, post: Post, old_status: str) -> None:
         done = _("Post published.")
     else:
         done = _("Changes saved.")
-    messages.success(request, done)
+    return done

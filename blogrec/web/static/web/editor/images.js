@@ -1,13 +1,25 @@
 // Images that are pasted, dropped or chosen, and the cover.
 
-import { call, changed, fields, form, say } from "./form.js";
+import { call, changed, composed, fields, fill, form, warn } from "./form.js";
 import { insert } from "./toolbar.js";
 
 const text = fields.body;
 const running = new Set();
+const failures = [];
 let count = 0;
 
-export const uploadsDone = () => Promise.all(running);
+export const isUploading = () => running.size > 0;
+
+// Whether none has failed since `forgetFailures`.
+export async function uploadsDone() {
+  while (isUploading()) await Promise.all(running);
+  return !failures.length;
+}
+
+export function forgetFailures() {
+  failures.length = 0;
+  warn("upload");
+}
 
 // Gives the image's address, or nothing after saying why not.
 async function upload(file) {
@@ -17,13 +29,14 @@ async function upload(file) {
     if (file.size > Number(form.dataset.maxImageBytes)) throw new Error(form.dataset.tooLarge);
     return (await call("POST", "images/", body)).url;
   } catch (error) {
-    say(`${file.name}: ${error.message}`, true);
+    failures.push(`${file.name}: ${error.message}`);
+    warn("upload", new Error(failures.join(" ")));
   }
 }
 
 function track(work) {
-  running.add(work);
-  work.finally(() => running.delete(work));
+  const tracked = work.finally(() => running.delete(tracked));
+  running.add(tracked);
 }
 
 async function addImage(file) {
@@ -32,11 +45,12 @@ async function addImage(file) {
   const startsLine = /(^|\n)$/.test(text.value.slice(0, text.selectionStart));
   insert(`${startsLine ? "" : "\n\n"}${placeholder}\n`);
   const url = await upload(file);
+  await composed();
   const start = text.value.indexOf(placeholder);
   if (start < 0) return;
   const description = file.name.replace(/\.\w+$/, "").replace(/[[\]\\]/g, " ");
   text.setRangeText(url ? `![${description}](${url})` : "", start, start + placeholder.length);
-  if (url) changed(text);
+  changed(text);
 }
 
 function addImages(event, files) {
@@ -68,14 +82,14 @@ fields.image.addEventListener("change", (event) => {
   fields.image.value = "";
 });
 
-function setCover(url) {
+const setCover = (url) => fill({ cover: url });
+
+fields.cover.addEventListener("input", ({ target: { value: url } }) => {
   const cover = document.getElementById("cover");
   if (url) cover.src = url;
   cover.hidden = fields.remove_cover.closest("label").hidden = !url;
-  fields.cover.value = url;
   fields.remove_cover.checked = false;
-  changed(fields.cover);
-}
+});
 
 fields.remove_cover.addEventListener("change", () => setCover(""));
 fields.new_cover.addEventListener("change", () => {

@@ -1,6 +1,6 @@
 // The live preview and tag suggestions. The server renders, so the preview is what readers get.
 
-import { call, changed, fields, form, paced, say } from "./form.js";
+import { Unreachable, call, changed, fields, form, paced, warn } from "./form.js";
 
 const pane = document.getElementById("preview");
 const prose = pane.querySelector(".prose");
@@ -26,6 +26,7 @@ async function render() {
   const draft = { title: fields.title.value, body: fields.body.value, tags, tag_prefix: tags.at(-1) };
   try {
     const preview = await call("POST", "preview/", draft);
+    warn("preview");
     // Sanitized by the server.
     if (preview.html !== shownHtml) prose.innerHTML = shownHtml = preview.html;
     prose.lang = fields.language.value || preview.language;
@@ -34,7 +35,8 @@ async function render() {
       suggestions.replaceChildren(...preview.suggested_tags.map(tagButton));
     }
   } catch (error) {
-    say(error.message, true);
+    // An outage is for the autosave to report, since that tries again.
+    warn("preview", error instanceof Unreachable ? null : error);
   }
 }
 

@@ -29,10 +29,18 @@ for (const button of form.querySelectorAll("[data-before], [data-line]")) {
 }
 
 form.addEventListener("keydown", (event) => {
-  if (!(event.ctrlKey || event.metaKey) || event.altKey || !/^[a-z]$/.test(event.key)) return;
-  const tool = event.target === text && form.querySelector(`[data-key=${event.key}]`);
-  const button = event.key === "s" ? document.getElementById("save") : tool;
+  // Safari ends a composition just before the Enter that ended it, which has only this code to show.
+  if (event.key === "Enter" && event.keyCode === 229 && !event.isComposing) event.preventDefault();
+});
+
+document.addEventListener("keydown", (event) => {
+  if (!(event.ctrlKey || event.metaKey) || event.altKey || event.shiftKey) return;
+  // An input method or another alphabet hides the letter, though not the key's place.
+  const letter = /^[a-z]$/i.test(event.key) ? event.key : event.code.match(/^Key(.)$/)?.[1];
+  const isTyping = event.target === text && !event.isComposing;
+  const tool = letter && isTyping && form.querySelector(`[data-key=${letter} i]`);
+  const button = letter?.toLowerCase() === "s" ? document.getElementById("save") : tool;
   if (!button) return;
   event.preventDefault();
-  button.click();
+  if (!event.repeat) button.click();
 });
