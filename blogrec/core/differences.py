@@ -5,9 +5,9 @@ budget is spent, a stretch that differs is given whole, as removed and added.
 """
 
 import re
-from string import ascii_letters
 from enum import StrEnum
 from itertools import groupby
+from string import ascii_letters
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein

@@ -31,7 +31,11 @@ def open_page(live_server, **options):
     # Playwright keeps an event loop in this thread, which Django takes for async code.
     with mock.patch.dict(os.environ, DJANGO_ALLOW_ASYNC_UNSAFE="1"), sync_playwright() as driver:
         if FIREFOX:
-            browser = driver.firefox.launch(channel="moz-firefox", executable_path=FIREFOX)
+            # Playwright loses track of a page that Back brings out of memory.
+            prefs = {"browser.sessionhistory.max_total_viewers": 0}
+            browser = driver.firefox.launch(
+                channel="moz-firefox", executable_path=FIREFOX, firefox_user_prefs=prefs
+            )
         else:
             browser = driver.chromium.launch(executable_path=CHROMIUM, args=ARGUMENTS)
         page = browser.new_context(base_url=live_server.url, **options).new_page()

@@ -194,7 +194,7 @@ def test_publish_back_publish_makes_one_post(page):
     write(page)
     page.click("#publish")
     page.wait_for_url("**/posts/notes/")
-    page.evaluate("history.back()")
+    page.go_back()
     expect(page.locator("#preview")).to_contain_text("Some words")
     type_on(page, "!")
     page.click(".editor-actions .primary")
