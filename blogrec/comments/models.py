@@ -79,6 +79,8 @@ class Comment(models.Model):
 
     objects = CommentQuerySet.as_manager()
 
+    _rendered_body: str | None = None
+
     class Meta:
         verbose_name = _("comment")
         verbose_name_plural = _("comments")
@@ -87,7 +89,8 @@ class Comment(models.Model):
         return Truncator(" ".join(self.body.split())).chars(80) or self.get_status_display()
 
     def save(self, *args: Any, **kwargs: Any) -> None:
-        self.derive_fields()
+        if "body" in (kwargs.get("update_fields") or ["body"]):
+            self.derive_fields()
         with transaction.atomic():
             # The post first, as everywhere: the other order deadlocks on MySQL.
             Post.objects.select_for_update().filter(pk=self.post_id).exists()
@@ -113,7 +116,9 @@ class Comment(models.Model):
         return self.may_be_edited_by(viewer) or self.post.may_be_edited_by(viewer)
 
     def derive_fields(self) -> None:
-        self.html = rendering.render(self.body)
+        """Call it before taking a lock: saving then does not render the text again."""
+        if self.body != self._rendered_body:
+            self.html, self._rendered_body = rendering.render(self.body), self.body
 
 
 def recount(post_ids: list[int]) -> None:

@@ -106,5 +106,6 @@ def _render(post: Post, record: PostRecord, status: str) -> Post:
         setattr(post, name, getattr(record, name))
     post.status, post.published_at = status, record.date or post.published_at
     post.audience = record.audience or post.audience
-    post.derive_fields()
+    with record.rendering():
+        post.derive_fields()
     return post

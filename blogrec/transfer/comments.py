@@ -32,7 +32,8 @@ def store_comments(posts: dict[int, PostRecord], users: dict[str, int]) -> int:
                 if same := by_facts.get((post_id, comment.created_at, sign)):
                     ids.setdefault(key, same)
             if key not in ids:
-                comment.derive_fields()
+                with post.rendering():
+                    comment.derive_fields()
                 new[key] = comment
                 if record.parent in earlier:
                     parents[key] = earlier[record.parent]

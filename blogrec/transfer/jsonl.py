@@ -54,6 +54,7 @@ def _record_once(
         record = _record(fields, times)
     except ValueError as error:
         raise BadInput(str(error), line=number) from None
+    record.line = number
     content = hash(repr(record))
     first_line, first_content = first_seen.setdefault(record.key, (number, content))
     if first_content != content:

@@ -2,8 +2,9 @@
 
 import hashlib
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from django.core.exceptions import ValidationError
@@ -21,7 +22,9 @@ from blogrec.blog.models import (
     Post,
 )
 from blogrec.core import slugs
+from blogrec.core.files import BadInput
 from blogrec.core.languages import language_named
+from blogrec.core.markdown import TooLarge
 from blogrec.transfer.old_urls import normal_path
 
 # Only this site's own export has this field. Its files are taken literally.
@@ -104,6 +107,8 @@ class PostRecord:
     comments: tuple[CommentRecord, ...] = ()
     # A path like `hello-world` may well be in another blog's folder too.
     key_is_path: bool = False
+    # In a file that holds a post a line.
+    line: int | None = field(default=None, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         if not self.key:
@@ -132,6 +137,14 @@ class PostRecord:
         self.old_slugs = tuple(filter(None, map(slugs.usable_slug, self.old_slugs)))
         paths = dict.fromkeys(map(normal_path, self.old_urls))
         self.old_urls = tuple(path for path in paths if path != "/")
+
+    @contextmanager
+    def rendering(self) -> Iterator[None]:
+        """Names the post whose text or comment is refused."""
+        try:
+            yield
+        except TooLarge as error:
+            raise BadInput(f"{self.key}: {error.messages[0]}", line=self.line) from None
 
     def content_digest(self) -> str:
         return digest(

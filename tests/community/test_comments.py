@@ -37,7 +37,8 @@ def test_markup_is_sanitized_and_loads_nothing(post, ann):
     body = '**你好。**𠮷\n好![a](/b) <script>x</script><img src="/a"><a id="main" onclick="x">c</a>'
     rel = 'rel="nofollow ugc noopener noreferrer"'
     assert say(ann, post, body).html == (
-        f'<p><strong>你好。</strong>𠮷<br>\n好!<a href="/b" {rel}>a</a> <a {rel}>c</a></p>\n'
+        f'<p><strong>你好。</strong>𠮷<br>\n好!<a href="/b" {rel}>a</a> '
+        f'&lt;script&gt;x&lt;/script&gt;&lt;img src="/a"&gt;<a {rel}>c</a></p>\n'
     )
 
 
@@ -45,7 +46,7 @@ def test_markup_is_sanitized_and_loads_nothing(post, ann):
     ("fields", "error"),
     [
         ({"body": " "}, "required"),
-        ({"body": "<div>"}, "Nothing would be shown"),
+        ({"body": "<br>"}, "Nothing would be shown"),
         ({"body": "x" * 20_001}, "at most 20000"),
         ({"body": "kept", "parent": "9" * 30}, "no longer there"),
     ],

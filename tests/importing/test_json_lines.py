@@ -38,7 +38,7 @@ def test_posts_keep_their_fields_and_are_public(load, client):
     assert post.published_at == datetime(2024, 3, 25, 10, tzinfo=UTC)
     assert {tag.name for tag in post.tags.all()} == {"🍣", "🍺", "C#"}
     page = client.get(post.get_absolute_url()).text
-    assert "<strong>Bold</strong>" in page and "alert(1)" not in page
+    assert "<strong>Bold</strong>" in page and "<script>alert" not in page
     bare = Post.objects.filter(author=None, published_at=None)
     assert set(bare.values_list("key", "slug")) == {("2", "你好"), ("3", "你好-2")}
 

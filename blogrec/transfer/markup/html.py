@@ -8,6 +8,7 @@ import html
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from urllib.parse import unquote
 
 import nh3
 from django.utils.translation import gettext as _
@@ -62,12 +63,28 @@ def to_markdown(source: str, *, line_breaks: bool = False) -> str:
     root = etree.fromstring(page.encode(), _PARSER)
     if _TOO_DEEP(root):
         raise BadInput(_("its HTML is nested more than %d deep.") % MAX_DEPTH)
+    _mark_link_targets(root)
     return _Converter(line_breaks).inside(root, frozenset()).strip()
 
 
 def to_text(source: str) -> str:
     plain = nh3.clean(source, tags=set()) if "<" in source else source
     return " ".join(html.unescape(plain).split())
+
+
+def _mark_link_targets(root: Tag) -> None:
+    """Markdown has no ids, so what a link in the text leads to gets an empty anchor."""
+    wanted = {unquote(href[1:]) for href in root.xpath("//a/@href") if href.startswith("#")}
+    for tag in root.xpath("//*[@id] | //a[@name]") if wanted else []:
+        name = tag.get("id") or tag.get("name")
+        if name not in wanted or list(tag.iterancestors("table", *_KEPT_WHOLE)):
+            continue
+        anchor = etree.Element("link-target", name=name)
+        if tag.tag in (*_HEADINGS, "p", "li"):
+            anchor.tail, tag.text = (tag.text or "").lstrip(), None
+            tag.insert(0, anchor)
+        elif tag.getparent() is not None:
+            tag.addprevious(anchor)
 
 
 def _parts(tag: Tag) -> Iterator[Tag | str]:
@@ -257,6 +274,7 @@ _CONVERSIONS: dict[str, Callable[[_Converter, Tag, _Within], str]] = {
     "hr": lambda *_: "\n\n---\n\n",
     "img": _Converter.image,
     "li": _Converter.item,
+    "link-target": lambda _self, tag, _within: f'<a id="{html.escape(tag.get("name"))}"></a>',
     "pre": _Converter.code_block,
     "table": _Converter.table,
     "tex": _Converter.formula,

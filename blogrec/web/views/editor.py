@@ -113,7 +113,11 @@ def _preview(form: PostForm) -> dict[str, Any]:
     if not form.is_valid():
         return {}
     values = form.cleaned_data
-    preview = markdown.render(values["body"])
+    try:
+        preview = markdown.render(values["body"])
+    except markdown.TooLarge as error:
+        form.add_error(None, error)
+        return {}
     text, chosen = markdown.plain_text(preview.html), actions.split_tags(values["tags"])
     tags = suggest_tags(form.user, values["title"], text, chosen)
     language = values["language"] or detect_language(values["title"], preview.html)
@@ -147,7 +151,7 @@ def _save(request: HttpRequest, post: Post | None) -> HttpResponse:
             # They have now been shown the other version, so saving again goes through.
             values = form.rebase(keeping=form.edited())
     response = _answer(form, context, values) if is_in_place else _page(form, context)
-    response.status_code = 409 if context else 400 if is_in_place else 200
+    response.status_code = 409 if context else 400 if is_in_place else response.status_code
     return response
 
 
@@ -163,7 +167,8 @@ def _context(form: PostForm) -> dict[str, Any]:
 
 def _page(form: PostForm, context: dict[str, Any]) -> HttpResponse:
     context = _context(form) | context | {"max_image_bytes": images.MAX_BYTES}
-    return render(form.request, "web/me/editor.html", context)
+    status = 400 if form.has_error("body", markdown.TooLarge.CODE) else 200
+    return render(form.request, "web/me/editor.html", context, status=status)
 
 
 def _answer(form: PostForm, context: dict[str, Any], values: dict[str, str]) -> HttpResponse:

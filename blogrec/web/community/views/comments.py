@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from blogrec.blog.models import Post
 from blogrec.comments.actions import delete_comment
 from blogrec.comments.models import Comment
+from blogrec.core.markdown import TooLarge
 from blogrec.web.community.forms import CommentForm
 from blogrec.web.views.guards import rate_limited, signed_in_user
 
@@ -49,7 +50,8 @@ def _write(request: HttpRequest, post: Post, comment: Comment | None = None) -> 
     form = CommentForm.of(request, post=post, comment=comment)
     if saved := form.submit():
         return redirect(saved)
-    return render(request, "community/write_comment.html", {"form": form})
+    status = 400 if form.has_error("body", TooLarge.CODE) else 200
+    return render(request, "community/write_comment.html", {"form": form}, status=status)
 
 
 def _ask_to_sign_in(request: HttpRequest) -> HttpResponse:

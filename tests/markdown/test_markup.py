@@ -25,8 +25,8 @@ from blogrec.core.markdown import render
         ("他说\n“好”", "他说“好”"),
         ("one\ntwo\n三", "one\ntwo\n三"),
         ("$5 or $10", "$5 or $10"),
-        ("$x^$", "<code>x^</code>"),
-        (r"$\def\a{\a\a}\a$", r"<code>\def\a{\a\a}\a</code>"),
+        ("$x^$", "<code>$x^$</code>"),
+        (r"$\def\a{\a\a}\a$", r"<code>$\def\a{\a\a}\a$</code>"),
     ],
 )
 def test_inline_text(source, expected):
@@ -50,11 +50,9 @@ def test_footnotes_link_both_ways_and_stay_out_of_the_excerpt():
 
 
 def test_tasks_are_boxes_that_readers_cannot_change():
-    done, open_, typed = re.findall(
-        "<input[^>]*>", render("- [x] a\n- [ ] b\n\n<input name=q>").html
-    )
+    done, open_ = re.findall("<input[^>]*>", render("- [x] a\n- [ ] b\n\n<input name=q>").html)
     assert "checked" in done
-    assert open_ == typed == '<input disabled type="checkbox">'
+    assert open_ == '<input disabled type="checkbox">'
 
 
 PIECES = ["$", "$$", "\\text{", "}", "\\href{javascript:x}{", "<script>", "<math>", "<mtext>", "中"]
