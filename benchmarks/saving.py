@@ -1,7 +1,6 @@
 """How long saving a post holds the write lock, long beside short: python -m benchmarks.saving"""
 
 import random
-import statistics
 import time
 from typing import Any
 
@@ -74,7 +73,8 @@ def main() -> None:
                     if connection.vendor == "sqlite":
                         connection.cursor().execute("PRAGMA wal_checkpoint(RESTART)")
             for name in ("new post", *edits):
-                long, short = (1000 * statistics.median(holds[name, n]) for n in (LONG, SHORT))
+                # The best round, since the others include time given to other processes.
+                long, short = (1000 * min(holds[name, n]) for n in (LONG, SHORT))
                 report(f"{language}, {name} (ms)", long, short, 2)
 
 

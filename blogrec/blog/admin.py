@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
+from django.contrib.admin.widgets import AdminTextInputWidget
 from django.db.models import QuerySet, TextField
 from django.http import HttpRequest
 from django.urls import reverse
@@ -65,6 +66,7 @@ class PostForm(forms.ModelForm[Post]):
         label=_("URL name"),
         required=False,
         help_text=_("If you change it, the old address leads to the new one."),
+        widget=AdminTextInputWidget,
     )
     opened_revision = forms.IntegerField(required=False, widget=forms.HiddenInput)
     # Why the action refused these very values a moment ago.

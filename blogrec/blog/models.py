@@ -131,8 +131,10 @@ class PostQuerySet(models.QuerySet["Post"]):
     def one_version(self, language: str = "") -> Self:
         """Without the posts that are also among these in the language, by default the reader's."""
         in_language = Q(language=language or reader_language())
-        other = self.order_by().filter(in_language, translation_group=OuterRef("translation_group"))
-        return self.filter(Q(translation_group__isnull=True) | in_language | ~Exists(other))
+        versions = Post.objects.filter(in_language, translation_group=OuterRef("translation_group"))
+        # By id, or the planner would walk all of an author's posts for each of them.
+        listed = versions.filter(Exists(self.order_by().filter(pk=OuterRef("pk"))))
+        return self.filter(Q(translation_group__isnull=True) | in_language | ~Exists(listed))
 
     def at(self, slug: str) -> Self:
         """The post that has this address, or had it."""
