@@ -82,7 +82,7 @@ def test_the_page_shows_a_corrections_hits_and_takes_empty_fields(client):
     make_post("Kubernetes")
     tick()
     page = client.get("/search/?q=kuberentes&since=&until=&tag=&page=9").text
-    assert "No post has “kuberentes”. Showing results for:" in page
+    assert "No post has that spelling. Showing results for:" in page
     assert "<mark>Kubernetes</mark>" in page
     assert re.search(r'<a href="\?q=kubernetes[^"]*">kubernetes</a>', page)
 
