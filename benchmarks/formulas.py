@@ -29,7 +29,7 @@ const draw = (typed) => {
 console.log(JSON.stringify(JSON.parse(require("fs").readFileSync(0, "utf8")).map(draw)));
 """
 # Code points that the two choose differently for one sign.
-_ALIKE = str.maketrans("∣∥−∗⋅∼ˆ‾\u0332\u0302\u0303˜∖⟂", "|‖-*·~^__^~~\\⊥")
+_ALIKE = str.maketrans("∣∥−∗⋅∼ˆ‾\u0332\u0302\u0303˜∖⟂\u20d7", "|‖-*·~^__^~~\\⊥→")
 
 
 def shape(markup: str) -> Counter[str] | None:

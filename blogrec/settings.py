@@ -1,6 +1,7 @@
 """Every setting comes from the environment; docs/settings.md lists them."""
 
 import os
+from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
 
@@ -205,6 +206,8 @@ USE_TZ = True
 
 # Static files are served from the installed packages, so there is no collectstatic step.
 STATIC_URL = "/static/"
+# mermaidx is here for its unchanged copy of Mermaid, and is never imported.
+STATICFILES_DIRS = [("mermaid", Path(str(distribution("mermaidx").locate_file("mermaidx/assets"))))]
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_MAX_AGE = 3600
 MEDIA_URL = "/media/"

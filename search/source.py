@@ -17,6 +17,7 @@ from django.db.models.functions import Cast, Substr
 
 from blogrec.accounts.models import User
 from blogrec.blog.models import Category, Post, Tag
+from blogrec.core import markdown
 from blogrec.core.bulk import batches, fetch_rows
 from search.models import DictionaryWord
 
@@ -53,7 +54,9 @@ def fingerprint() -> str:
     """Changes with any post. A latest time alone would miss a change that commits late."""
     seconds = Cast(Substr(Cast("updated_at", CharField()), 18), FloatField())
     posts = Post.objects.aggregate(Count("pk"), Sum("pk"), Max("updated_at"), seconds=Sum(seconds))
-    return digest([posts, _names_digest()])
+    # Rendering a post again changes its words but not its date.
+    outdated = Post.objects.filter(renderer__lt=markdown.VERSION).count()
+    return digest([posts, markdown.VERSION, outdated, _names_digest()])
 
 
 def _names_digest() -> str:
@@ -85,6 +88,7 @@ class Snapshot:
     def __init__(self) -> None:
         posts = Post.objects.order_by().values_list("updated_at", "pk", "category", "author")
         rows = sorted(fetch_rows(posts), reverse=True)
+        renderers = dict(fetch_rows(Post.objects.order_by().values_list("pk", "renderer")))
         tags, categories, authors = _label_names(Tag), _label_names(Category), _author_names()
         self._labels: dict[int, list[str]] = defaultdict(list)
         for post, tag in fetch_rows(Post.tags.through.objects.values_list("post", "tag")):
@@ -95,7 +99,8 @@ class Snapshot:
             labels = self._labels[post]
             labels.sort()
             labels += [categories.get(category, ""), *authors.get(author, [])]
-            stamp = hashlib.blake2b("\0".join([str(updated_at), *labels]).encode(), digest_size=7)
+            version = f"{updated_at} {renderers.get(post)}"
+            stamp = hashlib.blake2b("\0".join([version, *labels]).encode(), digest_size=7)
             self.stamps[post] = int.from_bytes(stamp.digest())
 
     def documents(self, posts: Iterable[int]) -> Iterator["Document"]:

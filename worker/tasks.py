@@ -12,7 +12,7 @@ from blogrec.core.models import JobState, Run
 from blogrec.core.queries import job_states
 from blogrec.core.registry import JOBS
 from blogrec.meaning import fetch_state
-from worker import lease, pipeline
+from worker import lease, pipeline, rendering
 from worker.celery import TICK_SECONDS, app
 
 logger = logging.getLogger(__name__)
@@ -43,6 +43,11 @@ def fetch_model() -> None:
 
 
 @app.task
+def render_again() -> None:
+    rendering.render_outdated(TICK_SECONDS)
+
+
+@app.task
 def tick() -> None:
     """The 5-second task: start the runs that are waiting, and keep each job's results current."""
     for state in job_states():
@@ -50,6 +55,8 @@ def tick() -> None:
             run_job.apply_async([state.name, True], expires=TICK_SECONDS * 2)
     if fetch_state.is_requested():
         fetch_model.apply_async(expires=TICK_SECONDS * 2)
+    if rendering.is_needed():
+        render_again.apply_async(expires=TICK_SECONDS)
     for job in JOBS.values():
         try:
             job.refresh()

@@ -247,6 +247,10 @@ class Post(TrackedModel):
     translation_group = models.BigIntegerField(null=True, blank=True, editable=False, db_index=True)
     # Names the editor's form that made the post, so that it can't make a second.
     origin = models.UUIDField(null=True, blank=True, editable=False)
+    # The markdown.VERSION that made `html`.
+    renderer = models.PositiveSmallIntegerField(
+        default=markdown.current_version, editable=False, db_index=True
+    )
     # The long columns come last: SQLite reads a row from its start.
     toc = models.JSONField(default=list, editable=False)
     html = models.TextField(blank=True, editable=False)
@@ -356,9 +360,15 @@ class Post(TrackedModel):
         # The opening of the text is not stored while a summary stands in for it.
         needs_opening = "summary" in changed and not self.summary
         if render_again or needs_opening or "body" in changed:
-            rendered = markdown.render(self.body)
+            try:
+                rendered = markdown.render(self.body)
+            except markdown.TooLarge:
+                if self.body != self.stored_values.get("body"):
+                    raise
+                # Stored before the limit, so there is no one to refuse.
+                rendered = markdown.as_typed(self.body)
             self.html, self.toc, self.excerpt = rendered.html, rendered.toc, rendered.excerpt
-            self.reading_minutes = rendered.reading_minutes
+            self.reading_minutes, self.renderer = rendered.reading_minutes, markdown.VERSION
         self.excerpt = self.summary or self.excerpt
         if render_again or changed & {"title", "body", "chosen_language"}:
             self.language = self.chosen_language or detect_language(self.title, self.html)

@@ -55,6 +55,12 @@ def edit_comment(comment: Comment, body: str) -> Comment:
     return comment
 
 
+def preview_comment(body: str) -> str:
+    """The HTML that posting the text would give, or the same ValidationError."""
+    _set_text(comment := Comment(), body)
+    return comment.html
+
+
 def approve_comment(comment: Comment) -> None:
     with transaction.atomic():
         _reload_status(comment)

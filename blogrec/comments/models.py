@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from blogrec.accounts.models import Viewer
 from blogrec.blog.models import KEY_LENGTH, Post
 from blogrec.comments import rendering
+from blogrec.core import markdown
 from blogrec.core.bulk import batches
 from blogrec.core.fields import KeyField
 from blogrec.friends.rules import not_blocked
@@ -74,6 +75,10 @@ class Comment(models.Model):
     )
     created_at = models.DateTimeField(_("written at"), default=timezone.now, db_index=True)
     edited_at = models.DateTimeField(_("edited at"), null=True, blank=True)
+    # The markdown.VERSION that made `html`.
+    renderer = models.PositiveSmallIntegerField(
+        default=markdown.current_version, editable=False, db_index=True
+    )
     html = models.TextField(blank=True, editable=False)
     body = models.TextField(_("text"), validators=[MaxLengthValidator(BODY_LENGTH)])
 
@@ -119,6 +124,7 @@ class Comment(models.Model):
         """Call it before taking a lock: saving then does not render the text again."""
         if self.body != self._rendered_body:
             self.html, self._rendered_body = rendering.render(self.body), self.body
+            self.renderer = markdown.VERSION
 
 
 def recount(post_ids: list[int]) -> None:

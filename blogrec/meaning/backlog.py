@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.db import transaction
 
 from blogrec.blog.models import Post
+from blogrec.core.actions import request_run
 from blogrec.core.bulk import batches, fetch_rows, insert_instances
 from blogrec.core.models import JobState
 from blogrec.core.queries import job_states
@@ -24,6 +25,7 @@ class Source(NamedTuple):
     post: int
     updated_at: datetime
     digest: str
+    renderer: int
 
 
 class Coverage(NamedTuple):
@@ -48,19 +50,28 @@ def waiting(version: str, among_last_saved: int | None = None) -> list[int]:
 
 def texts(version: str, posts: Iterable[int]) -> Iterator[tuple[Source, str | None]]:
     """Each post's text, or None if its vectors fit it still, which is then noted in their row."""
-    columns = Post.objects.values_list("pk", "updated_at", "title", "summary", "html")
+    columns = Post.objects.values_list("pk", "updated_at", "renderer", "title", "summary", "html")
     rows = PostVectors.objects.filter(model_version=version, redo=False)
     for ids in batches(posts, _POSTS_AT_ONCE):
         embedded = dict(rows.filter(post__in=ids).values_list("post", "text_digest"))
         found = {row[0]: row for row in columns.filter(pk__in=ids)}
-        for post, updated_at, *parts in (found[post] for post in ids if post in found):
+        for post, updated_at, renderer, *parts in (found[post] for post in ids if post in found):
             text = text_of(*parts)
-            source = Source(post, updated_at, digest(text))
+            source = Source(post, updated_at, digest(text), renderer)
             if embedded.get(post) == source.digest:
                 rows.filter(post=post, text_digest=source.digest).update(post_updated_at=updated_at)
                 yield source, None
             else:
                 yield source, text
+
+
+def note_rendered_again(post: Post) -> None:
+    """Its date stays, so its vectors are marked here if they no longer fit its text."""
+    rows = PostVectors.objects.filter(post=post)
+    if rows.exists():
+        fitting = digest(text_of(post.title, post.summary, post.html))
+        if rows.exclude(text_digest=fitting).update(redo=True):
+            request_run(JOB_NAME)
 
 
 def store(version: str, results: list[tuple[Source, Embedded]]) -> int:
@@ -71,8 +82,8 @@ def store(version: str, results: list[tuple[Source, Embedded]]) -> int:
         # Writers take turns, so that rows commit in the order of their ids.
         JobState.objects.select_for_update().get(name=JOB_NAME)
         saved = Post.objects.select_for_update().filter(pk__in=posts).order_by("pk")
-        now = dict(saved.values_list("pk", "updated_at"))
-        # A post saved in the meantime may already have the vectors of its newer text.
+        now = {row[0]: row[1:] for row in saved.values_list("pk", "updated_at", "renderer")}
+        # A post saved or rendered in the meantime may already have the vectors of its newer text.
         rows = [
             PostVectors(
                 post_id=source.post,
@@ -82,7 +93,7 @@ def store(version: str, results: list[tuple[Source, Embedded]]) -> int:
                 **embedded._asdict(),
             )
             for source, embedded in results
-            if now.get(source.post) == source.updated_at
+            if now.get(source.post) == (source.updated_at, source.renderer)
         ]
         PostVectors.objects.filter(post__in=[row.post_id for row in rows]).delete()
         insert_instances(rows)

@@ -14,7 +14,8 @@ class PostVectors(models.Model):
     # The post's `updated_at` when its text was last seen to have this digest.
     post_updated_at = models.DateTimeField()
     text_digest = models.CharField(max_length=32)
-    # Set by a forced run. The vectors serve until they are replaced.
+    # Set by a forced run, or when rendering the post again changed its text.
+    # The vectors serve until they are replaced.
     redo = models.BooleanField(default=False)
     # As in hadoop.meaning.encoder.Embedded.
     spans = models.BinaryField()

@@ -65,8 +65,8 @@ def load_slice(run: Run, workspace: Workspace) -> int:
     if not run.records_in or run.details["version"] != text_model.version():
         return 0
     sources = {
-        post: backlog.Source(post, datetime.fromisoformat(updated_at), digest)
-        for post, updated_at, digest in orjson.loads((workspace.input / _SOURCES_FILE).read_bytes())
+        post: backlog.Source(post, datetime.fromisoformat(updated_at), *rest)
+        for post, updated_at, *rest in orjson.loads((workspace.input / _SOURCES_FILE).read_bytes())
     }
     results = (
         (sources[post], Embedded(*map(base64.b64decode, parts)))

@@ -19,6 +19,8 @@ from blogrec.core.markdown.dialect import LINK_REL, Document, new_parser
 from blogrec.core.markdown.leftovers import footnotes_plugin
 from blogrec.core.markdown.limits import TooLarge as TooLarge
 
+# Raise it when the HTML of some text changes: stored posts and comments are then rendered again.
+VERSION = 1
 EXCERPT_WIDTH = 200
 # Characters of HTML that a post may have beyond what its length allows.
 ALLOWANCE = 200_000
@@ -40,6 +42,11 @@ class Rendered:
     toc: list[Heading]
     excerpt: str
     reading_minutes: int
+
+
+def current_version() -> int:
+    """A column's default, which a new VERSION needs no migration for."""
+    return VERSION
 
 
 def render(source: str) -> Rendered:

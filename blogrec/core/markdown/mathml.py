@@ -29,6 +29,11 @@ _UNSAFE = re.compile(
 )
 _LENGTH = re.compile(r'(?:="|: ?)(-?[0-9.]+)(em|rem|ex|pt|px|mm|cm|in)\b')
 _EMS = {"em": 1, "rem": 1, "ex": 0.5, "pt": 0.1, "px": 0.07, "mm": 0.3, "cm": 3, "in": 7}
+# Chromium draws the combining arrow of `\vec` to the left of its letter.
+_VECTOR_ARROW = (
+    '<mo stretchy="false">\u20d7</mo>',
+    '<mo stretchy="false" style="font-size:70%">→</mo>',
+)
 _MAX_EMS = 30
 _MAX_DEPTH = 100
 _TAG = re.compile(r"<(/?)[^>]*?(/?)>")
@@ -74,7 +79,7 @@ class Converter:
             return None
         if "(??)" in markup or not _fits(markup):
             return None
-        return _cleaner().clean(markup)
+        return _cleaner().clean(markup.replace(*_VECTOR_ARROW))
 
 
 def _reworded(tex: str) -> str:

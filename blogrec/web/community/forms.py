@@ -7,7 +7,7 @@ from blogrec.accounts import passwords
 from blogrec.accounts.actions import delete_own_account, replace_password
 from blogrec.accounts.models import User
 from blogrec.blog.models import Post
-from blogrec.comments.actions import add_comment, edit_comment
+from blogrec.comments.actions import add_comment, edit_comment, preview_comment
 from blogrec.comments.models import BODY_LENGTH, Comment
 from blogrec.core.fields import MultilineField
 from blogrec.moderation import actions, registration
@@ -40,6 +40,11 @@ class CommentForm(ActionForm[Comment]):
         if self.comment:
             return edit_comment(self.comment, body)
         return add_comment(self.user, self.post, body, self.cleaned_data["parent"])
+
+
+class CommentPreviewForm(CommentForm):
+    def act(self) -> Comment:
+        return Comment(html=preview_comment(self.cleaned_data["body"]))
 
 
 class ReportForm(ActionForm[Report]):

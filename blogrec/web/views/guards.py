@@ -16,13 +16,14 @@ from blogrec.core.rates import seconds_to_wait
 View = Callable[..., HttpResponseBase]
 
 
-def rate_limited(scope: str) -> Callable[[View], View]:
-    """Count the view's POSTs against settings.RATE_LIMITS[scope]."""
+def rate_limited(scope: str, *, preview: str = "") -> Callable[[View], View]:
+    """Count the view's POSTs against settings.RATE_LIMITS[scope], and its previews apart."""
 
     def decorate(view: View) -> View:
         @wraps(view)
         def limited(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
-            if request.method == "POST" and (wait := seconds_to_wait(request, scope)):
+            counted = preview if preview and "preview" in request.POST else scope
+            if request.method == "POST" and (wait := seconds_to_wait(request, counted)):
                 response = render(request, "429.html", {"wait": wait}, status=429)
                 response["Retry-After"] = wait
                 return response

@@ -47,6 +47,21 @@ class NewCommentSerializer(CommentTextSerializer):
     )
 
 
+class CommentPreviewSerializer(serializers.Serializer[Any]):
+    html = serializers.CharField()
+
+
+class CommentPreviewView(ApiView):
+    serializer_class = CommentTextSerializer
+    # Looking must not use up the allowance for commenting.
+    write_scope = "api"
+
+    @extend_schema(responses=CommentPreviewSerializer)
+    def post(self, request: Request) -> Response:
+        """Render Markdown as a comment would show it. Nothing is stored."""
+        return Response({"html": actions.preview_comment(**self.valid_input())})
+
+
 class BaseCommentView(ApiView):
     write_scope = "comment"
 

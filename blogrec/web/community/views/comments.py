@@ -10,11 +10,11 @@ from blogrec.blog.models import Post
 from blogrec.comments.actions import delete_comment
 from blogrec.comments.models import Comment
 from blogrec.core.markdown import TooLarge
-from blogrec.web.community.forms import CommentForm
+from blogrec.web.community.forms import CommentForm, CommentPreviewForm
 from blogrec.web.views.guards import rate_limited, signed_in_user
 
 
-@rate_limited("comment")
+@rate_limited("comment", preview="api")
 def add(request: HttpRequest, slug: str) -> HttpResponse:
     if not request.user.is_authenticated:
         return _ask_to_sign_in(request)
@@ -22,7 +22,7 @@ def add(request: HttpRequest, slug: str) -> HttpResponse:
     return _write(request, get_object_or_404(posts.at(slug)))
 
 
-@rate_limited("comment")
+@rate_limited("comment", preview="api")
 def edit(request: HttpRequest, id: int) -> HttpResponse:
     if not request.user.is_authenticated:
         return _ask_to_sign_in(request)
@@ -47,11 +47,16 @@ def delete(request: HttpRequest, id: int) -> HttpResponse:
 
 
 def _write(request: HttpRequest, post: Post, comment: Comment | None = None) -> HttpResponse:
-    form = CommentForm.of(request, post=post, comment=comment)
-    if saved := form.submit():
-        return redirect(saved)
+    is_preview = "preview" in request.POST
+    form = (CommentPreviewForm if is_preview else CommentForm).of(
+        request, post=post, comment=comment
+    )
+    if (result := form.submit()) and not is_preview:
+        return redirect(result)
     status = 400 if form.has_error("body", TooLarge.CODE) else 200
-    return render(request, "community/write_comment.html", {"form": form}, status=status)
+    return render(
+        request, "community/write_comment.html", {"form": form, "preview": result}, status=status
+    )
 
 
 def _ask_to_sign_in(request: HttpRequest) -> HttpResponse:

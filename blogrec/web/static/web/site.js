@@ -23,7 +23,7 @@ document.addEventListener("keydown", (event) => {
 
 // Not every browser lets the keyboard reach a block that scrolls sideways.
 function reachWideBlocks() {
-  for (const block of document.querySelectorAll(".prose :is(pre, table, .formula, p:has(math))")) {
+  for (const block of document.querySelectorAll(".prose :is(pre, table, .formula, .diagram, p:has(math))")) {
     if (block.scrollWidth > block.clientWidth) block.tabIndex = 0;
   }
 }
