@@ -54,6 +54,7 @@ HOSTILE: dict[str, Callable[[int], str]] = {
     "short rows": lambda n: (
         ("a|" * 200 + "\n" + "-|" * 200 + "\n" + "a\n" * 300 + "\n") * (n // 1400)
     ),
+    "outside cells": lambda n: f"<table>{'x<br>' * (n // 5)}</table>",
     "not C": lambda n: ("```c\n" + "a " * 20_000 + "\n```\n") * (n // 40_000),
 }
 

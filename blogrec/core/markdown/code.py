@@ -1,6 +1,7 @@
 """Fenced code. Highlighting is left out where it would cost too much, so it refuses no text."""
 
 import html
+import re
 import time
 from collections.abc import Iterator
 from functools import lru_cache
@@ -16,6 +17,7 @@ from pygments.util import ClassNotFound
 # Some lexers take quadratic time, or worse, over code that is not in their language.
 MAX_HIGHLIGHTED_LENGTH = 50_000
 MAX_SECONDS = 2
+_LONG_GAP = re.compile(r"\S\s{200}")
 _FORMATTER = HtmlFormatter(nowrap=True)
 
 
@@ -34,7 +36,7 @@ def _highlighted(code: str, language: str, env: Any) -> str:
     deadline = env.setdefault("highlight_until", time.thread_time() + MAX_SECONDS)
     if len(code) > MAX_HIGHLIGHTED_LENGTH or time.thread_time() > deadline:
         return ""
-    if not (lexer := _lexer(language)):
+    if _LONG_GAP.search(f".{code}") or not (lexer := _lexer(language)):
         return ""
 
     def pieces() -> Iterator[tuple[Any, str]]:

@@ -40,6 +40,9 @@ _PARENTS = {
     **dict.fromkeys(["rt", "rp"], ("ruby",)),
     **dict.fromkeys(["tr", "td", "th", "thead", "tbody", "tfoot", "colgroup"], ("table",)),
 }
+# What stands in a table but in no cell is moved out of it, in time that grows with the text.
+_ROWS = {"table", "thead", "tbody", "tfoot", "tr"}
+_STRAY_COST = 200
 _PROGRAMS = {"script", "style", "textarea"}
 
 
@@ -162,6 +165,12 @@ def _render_block(_renderer: Any, tokens: Any, position: int, _options: Any, _en
     return "".join(map(render, tokens[position].children))
 
 
+def _is_stray(token: Token) -> bool:
+    if token.type == "typed_html":
+        return _name(token.content)[1] not in {*_ROWS, "td", "th"}
+    return token.nesting == 1 or bool(token.content.strip())
+
+
 @dataclass
 class _Open:
     # Empty for an element that Markdown made.
@@ -190,6 +199,8 @@ class _Pairing:
         self._blocks = 0
 
     def read(self, token: Token, *, in_block: bool = False) -> None:
+        if self._names and self._names[-1] in _ROWS and _is_stray(token):
+            self._budget.spend(_STRAY_COST)
         if token.type == "typed_html":
             is_end, name = _name(token.content)
             self._blocks += name in _BLOCKS
