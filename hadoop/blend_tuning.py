@@ -11,9 +11,9 @@ from typing import Any
 from hadoop.base import BlockJob
 from hadoop.blocks import Block, join_blocks
 from hadoop.kernels.sparse import matrix_of_lists
-from hadoop.kernels.trial import Setup
-from hadoop.kernels.tuning import tune
 from hadoop.parts import read_parts
+from hadoop.ranking.trial import Setup
+from hadoop.ranking.tuning import tune
 
 
 class BlendTuning(BlockJob):
@@ -30,9 +30,8 @@ class BlendTuning(BlockJob):
         options = self.options
         records = read_parts(Path(options.content)) if options.content else iter(())
         content = matrix_of_lists((one for one in records if one[0] >= 0), options.size)
-        setup = Setup(
-            options.size, content, options.top, options.item_cf_top, options.cap, options.threads
-        )
+        sizes = options.top, options.item_cf_top, options.cap, options.threads
+        setup = Setup(options.size, lambda *_: content, *sizes)
         yield from tune(join_blocks(blocks), setup).items()
 
 

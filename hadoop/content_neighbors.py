@@ -1,4 +1,4 @@
-"""Each post's neighbors by the cosine of TF-IDF vectors.
+"""Each post's neighbors in subject: by TF-IDF and, given subjects, by meaning.
 
 mapper:  file of text blocks -> (every partition, term counts)
 reducer: post id -> {"posts": [...], "scores": [...], "terms": [...], "weights": [...]}
@@ -15,8 +15,9 @@ import numpy as np
 
 from hadoop.base import BlockJob
 from hadoop.blocks import Block, join_blocks, read_blocks
-from hadoop.kernels import content
+from hadoop.kernels import content, meanings
 
+SUBJECTS_FILE = "subjects"
 _TERMS_A_LINE = 50_000
 
 
@@ -25,9 +26,11 @@ class ContentNeighbors(BlockJob):
         super().configure_args()
         self.add_passthru_arg("--posts", type=int, help="how many posts there are")
         self.add_passthru_arg("--top", type=int, default=0, help="neighbors kept; 0 keeps all")
+        self.add_passthru_arg("--subjects", help="folder with a file of centered subjects")
 
     def mapper_raw(self, path: str, _: str) -> Iterator[tuple[int, Block]]:
-        for counts in map(content.term_counts, read_blocks(Path(path))):
+        for texts in read_blocks(Path(path)):
+            counts = content.term_counts(texts, self.options.posts)
             for partition in range(self.options.partitions):
                 yield partition, counts
 
@@ -36,9 +39,12 @@ class ContentNeighbors(BlockJob):
         known = content.frequencies(counts)
         vectors = content.vectors_of(counts, known, options.posts)
         del counts
-        posts = np.unique(vectors["post"])
+        subjects = meanings.no_subjects()
+        if options.subjects:
+            subjects = join_blocks(read_blocks(Path(options.subjects, SUBJECTS_FILE)))
+        posts = np.union1d(vectors["post"], subjects["post"])
         posts = posts[posts % options.partitions == partition]
-        for ids, rows in content.nearest(vectors, posts, options.top, options.threads):
+        for ids, rows in content.nearest(vectors, subjects, posts, options.top, options.threads):
             starts, ends = (
                 np.searchsorted(vectors["post"], ids, side) for side in ("left", "right")
             )

@@ -15,15 +15,13 @@ from blogrec.behavior.models import Event, GuestEvent
 from blogrec.blog.models import Post, Tag
 from blogrec.core.bulk import batches, fetch_rows
 from hadoop.blocks import Block, join_blocks, take_rows
-from hadoop.kernels.content import text_block
+from hadoop.kernels.content import characters_read, text_block
 from hadoop.kernels.visits import COMMENT, NO_TIME, WRITTEN
 from recommend.history import RELEASED, event_rows, shown_comments
 
 EVENTS_PER_BLOCK = 200_000
 # Guests are numbered from here, above every account.
 FIRST_GUEST = 2**30
-# What a post is about shows in its opening.
-TEXT_LENGTH = 1500
 
 
 def post_id_limit() -> int:
@@ -31,12 +29,13 @@ def post_id_limit() -> int:
 
 
 def event_blocks(size: int, *, in_full: bool) -> Iterator[Block]:
-    """Whole users, in order. Posts from `size` up were written since the export began.
+    """Whole users. Posts from `size` up were written since the export began.
 
     item-cf needs no times, comments or guests, which `in_full` adds.
     """
     now = int(timezone.now().timestamp())
-    for block in chain(_user_blocks(in_full), _guest_blocks() if in_full else ()):
+    others = chain([_authorless_posts()], _guest_blocks()) if in_full else ()
+    for block in chain(_user_blocks(in_full), others):
         order = np.argsort(block["user"].astype(np.int64) << 33 | _post_and_kind(block))
         block = take_rows(block, order[block["post"][order] < size])
         if in_full:
@@ -55,15 +54,16 @@ def stamp_of(updated_at: datetime) -> int:
     return round(updated_at.timestamp() * 1e6)
 
 
-def text_blocks(post_ids: Sequence[int]) -> Iterator[Block]:
-    """Title and tags count twice."""
+def text_blocks(post_ids: Sequence[int], post_count: int) -> Iterator[Block]:
+    """Title and tags count twice. `post_count` is that of the whole site."""
+    opening = Left("body", characters_read(post_count))
     for ids in batches(post_ids):
         tags: dict[int, list[str]] = {}
         for post, name in Tag.objects.filter(posts__in=ids).values_list("posts", "name"):
             tags.setdefault(post, []).append(name)
         posts = Post.objects.filter(pk__in=ids).order_by("pk")
-        if rows := fetch_rows(posts.values_list("pk", "title", Left("body", TEXT_LENGTH))):
-            texts = ["\n".join([title, *tags.get(pk, ())] * 2 + [body]) for pk, title, body in rows]
+        if rows := fetch_rows(posts.values_list("pk", "title", "summary", opening)):
+            texts = ["\n".join([title, *tags.get(pk, ())] * 2 + text) for pk, title, *text in rows]
             yield text_block([row[0] for row in rows], texts)
 
 
@@ -80,6 +80,12 @@ def _user_blocks(in_full: bool) -> Iterator[Block]:
             others.append(event_rows(comments.values_list("author", "post", "created_at"), COMMENT))
         yield join_blocks([done, *others])
         first = last + 1
+
+
+def _authorless_posts() -> Block:
+    """Their publication counts like any other, under a user id that no account has."""
+    posts = published_posts().filter(author=None, published_at__lte=timezone.now())
+    return event_rows(((0, *row) for row in posts.values_list("id", "published_at")), WRITTEN)
 
 
 def _guest_blocks() -> Iterator[Block]:

@@ -13,8 +13,8 @@ from blogrec.blog.models import Post
 from blogrec.comments.models import Comment
 from blogrec.core.compiled import compiled
 from hadoop.blocks import Block, join_blocks
-from hadoop.kernels.ranking import History
 from hadoop.kernels.visits import COMMENT, NO_TIME, WRITTEN, visits_of
+from hadoop.ranking.history import History
 from recommend.eligible import events_of, guest_of
 
 RELEASED = (Post.Status.PUBLISHED, Post.Status.FRIENDS)

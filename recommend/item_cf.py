@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 from blogrec.behavior.models import Kind
 from blogrec.behavior.readers import Reader
-from hadoop.kernels.algorithms import TASTE, Pick
 from hadoop.kernels.item_cf import SCORE_OF_KIND
-from hadoop.kernels.ranking import READERS
+from hadoop.ranking.picks import READERS, TASTE, Pick
 from recommend.models import NeighborList, UserList
 from recommend.packing import list_at, pairs
 from recommend.parts import Part

@@ -6,6 +6,7 @@ from blogrec.core.bulk import delete_in_batches, delete_other_runs
 from blogrec.core.models import Run
 from blogrec.core.queries import live_run
 from blogrec.core.registry import Job, Plan, Workspace, register
+from blogrec.meaning.models import JOB_NAME as MEANING_JOB
 from recommend.models import NeighborList, UserList
 from recommend.parts import JOB, PARTS_OF, parts_of
 
@@ -15,6 +16,7 @@ class Recommend(Job):
     name = JOB
     interval = settings.RECOMMEND_INTERVAL
     algorithms = tuple(PARTS_OF)
+    needs = (MEANING_JOB,)
 
     # The steps are imported late, as every process registers jobs and few run them.
 

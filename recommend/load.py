@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -32,7 +31,7 @@ def load_parts(run: Run, workspace: Workspace) -> int:
             continue
         if name == "item-cf":
             count += _neighbors(run, name, records("neighbors")) + _lists(run, records("lists"))
-        elif name == "rp3":
+        elif name in ("rp3", "co-readers"):
             count += _neighbors(run, name, records(name))
         else:
             count += _LOADERS[name](run, records(name))
@@ -85,7 +84,8 @@ def _trends(run: Run, records: Records) -> int:
     rows = _Columns(post="i4", readers="i4", heat="f4")
     for post, row in records:
         rows.add([post], [row["readers"]], [row["heat"]])
-    model_files.save(run.pk, "trends", rows.in_order())
+    latest = {"latest": np.array(run.details["latest"])}
+    model_files.save(run.pk, "trends", rows.in_order() | latest)
     return rows.added
 
 
@@ -93,9 +93,8 @@ def _factors(run: Run, records: Records) -> int:
     rows = _Columns(post="i4", vector="f4")
     for post, vector in records:
         rows.add([post], [vector])
-    chosen = asdict(AlsSettings(**(run.details["tuning"] or {}).get("als", {})))
-    stored = {name: np.array(value) for name, value in chosen.items()}
-    model_files.save(run.pk, "factors", rows.in_order() | stored)
+    chosen = AlsSettings(**(run.details["tuning"] or {}).get("als", {}))
+    model_files.save(run.pk, "factors", rows.in_order() | chosen.as_arrays())
     return rows.added
 
 

@@ -1,17 +1,21 @@
 """The parts that algorithms are made of. A run builds those that are due and keeps the rest."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from blogrec.core.models import Run
 
 JOB = "recommend"
 # In the order they are built: tuning reads the content neighbors, and ALS the tuning.
+# "More like this" takes `content` and `co-readers`, except under item-cf.
 PARTS_OF = {
-    "default": ("content", "tuning", "factors", "rp3", "trends"),
+    "default": ("content", "tuning", "factors", "rp3", "co-readers", "trends"),
     "item-cf": ("item-cf",),
-    "als": ("factors",),
-    "trending": ("trends",),
+    "als": ("content", "factors", "co-readers"),
+    "trending": ("content", "co-readers", "trends"),
 }
+# Raised when parts come to be computed differently. Older ones serve until the next run.
+VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,9 @@ class Part:
     # A digest of its input and options, and how many events or posts that was.
     source: str
     amount: int
+    version: int = 1
+    # Of `content`: the `vectors.Stamp` of the meanings that went into it.
+    meanings: Sequence[str | int] = ()
 
 
 def parts_of(run: Run | None) -> dict[str, Part]:

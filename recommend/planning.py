@@ -2,9 +2,10 @@
 
 import hashlib
 import math
-from dataclasses import asdict, astuple, dataclass
+from dataclasses import asdict, astuple, dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from django.conf import settings
@@ -16,21 +17,29 @@ from blogrec.core.models import JobState, Run
 from blogrec.core.progress import progress
 from blogrec.core.queries import live_run
 from blogrec.core.registry import Plan, Stage, Workspace
+from blogrec.meaning import vectors
 from hadoop.blocks import BlockProtocol, write_blocks
-from hadoop.kernels import rp3
+from hadoop.content_neighbors import SUBJECTS_FILE
+from hadoop.kernels import co_readers, meanings, rp3
 from hadoop.kernels.als import AlsSettings
 from hadoop.kernels.content import NEIGHBORS_KEPT
 from hadoop.kernels.visits import DAY, HOUR, WRITTEN
-from recommend import export, model_files
-from recommend.fresh import MOST_FRESH_POSTS, changed_since
-from recommend.parts import JOB, PARTS_OF, Part, parts_of
+from recommend import export, fresh, model_files
+from recommend.parts import JOB, PARTS_OF, VERSION, Part, parts_of
 
 EVENTS_PER_PARTITION = 4_000_000
 # Analyzing text is most of the work, and each file gets a task.
 _POSTS_A_FILE = 8000
 # A costly part whose input has changed waits this long, unless the input grew or shrank by
 # this share. So a young site is not stuck with what it learned from its first few events.
-_PATIENCE = {"tuning": (DAY, 0.5), "factors": (HOUR, 0.05), "content": (HOUR, 0.01)}
+_PATIENCE = {
+    "tuning": (DAY, 0.5),
+    "factors": (HOUR, 0.05),
+    "co-readers": (HOUR, 0.05),
+    "content": (HOUR, 0.01),
+}
+# Up to here the content part takes seconds, so it does not wait.
+_FEW_POSTS = 1000
 
 
 @dataclass(frozen=True)
@@ -38,6 +47,8 @@ class _Input:
     path: Path
     digest: str
     amount: int
+    # Of events: how many are readers' rather than authors', and the time of the last.
+    by_readers: int = 0
     latest: int = 0
 
 
@@ -48,7 +59,13 @@ class Planner:
         live = live_run(JOB)
         has_problem = JobState.objects.filter(name=JOB).exclude(problem="").exists()
         kept = {} if run.forced or has_problem else parts_of(live)
-        self._parts = {name: part for name, part in kept.items() if model_files.exists(name, part)}
+        self._parts = {
+            name: part
+            for name, part in kept.items()
+            if part.version == VERSION and model_files.exists(name, part)
+        }
+        # Taken before any vector is read, so that the 5-second task misses none.
+        self._meanings = vectors.stamp()
         self._tuning = live.details.get("tuning") if live and "tuning" in self._parts else None
         self._in_full = True
 
@@ -60,13 +77,15 @@ class Planner:
         stages: list[Stage] = []
         for name in filter(due.__contains__, PARTS_OF[algorithm]):
             source = self._input_of(name)
-            self._parts[name] = Part(self._run.pk, self._now, source.digest, source.amount)
+            stamp = self._meanings if name == "content" else ()
+            facts = self._now, source.digest, source.amount, VERSION, list(stamp)
+            self._parts[name] = Part(self._run.pk, *facts)
             stages += self._stages(name, due) if source.amount else []
         parts = {name: asdict(part) for name, part in sorted(self._parts.items())}
-        details = {"algorithm": algorithm, "parts": parts, "tuning": self._tuning}
-        return Plan(
-            stages, self._events.amount, details, repr((algorithm, sorted(self._parts.items())))
-        )
+        details: dict[str, Any] = {"algorithm": algorithm, "parts": parts, "tuning": self._tuning}
+        details["latest"] = self._events.latest
+        records = self._events.amount if self._in_full else self._events.by_readers
+        return Plan(stages, records, details, repr((algorithm, sorted(self._parts.items()))))
 
     def _is_due(self, name: str) -> bool:
         part, source = self._parts.get(name), self._input_of(name)
@@ -77,34 +96,39 @@ class Planner:
         seconds, share = _PATIENCE[name]
         change = abs(source.amount - part.amount)
         if name == "content":
-            change = max(change, changed_since(part).count())
-            share = min(share, MOST_FRESH_POSTS / max(part.amount, 1))
+            if source.amount <= _FEW_POSTS or not fresh.has_todays_model(part):
+                return True
+            change = max(change, fresh.changed_since(part).count(), len(fresh.embedded_since(part)))
+            share = min(share, fresh.MOST_FRESH_POSTS / max(part.amount, 1))
         return self._now - part.built_at >= seconds or change > share * part.amount
 
     def _input_of(self, name: str) -> _Input:
-        return self._posts if name == "content" else self._events
+        if name == "content":
+            return self._posts
+        # Only trends learn from posts being published.
+        events = self._events
+        return events if name == "trends" else replace(events, amount=events.by_readers)
 
     @cached_property
     def _events(self) -> _Input:
-        path, amount, latest = self._workspace.input / "events", 0, 0
+        path, amount, by_readers, latest = self._workspace.input / "events", 0, 0, 0
         digest = hashlib.sha256(repr(self._options()).encode())
         blocks = export.event_blocks(self._size, in_full=self._in_full)
         with path.open("wb") as file:
             for number, block in enumerate(progress(blocks, "Exporting", unit="block")):
                 file.write(BlockProtocol().write(number, block) + b"\n")
                 digest.update(b"".join(column.tobytes() for column in block.values()))
-                # Authorship alone gives item-cf nothing to score.
-                amount += int(np.sum(self._in_full | (block["kind"] != WRITTEN)))
+                amount += len(block["kind"])
+                by_readers += int(np.sum(block["kind"] != WRITTEN))
                 latest = max(latest, int(block["time"].max()) if self._in_full else 0)
-        return _Input(path, digest.hexdigest()[:32], amount, latest)
+        return _Input(path, digest.hexdigest()[:32], amount, by_readers, latest)
 
     @cached_property
     def _posts(self) -> _Input:
         """The text itself is written only if it is needed."""
         posts = export.published_posts().aggregate(count=Count("pk"), last=Max("updated_at"))
-        return _Input(
-            self._workspace.input / "posts", f"{posts['count']} {posts['last']}", posts["count"]
-        )
+        digest = " ".join(map(str, [posts["count"], posts["last"], *self._meanings]))
+        return _Input(self._workspace.input / "posts", digest, posts["count"])
 
     def _options(self) -> dict[str, int]:
         return {
@@ -133,6 +157,9 @@ class Planner:
                 ]
             case "rp3":
                 return [Stage(part, neighbors, inputs, walk | {"method": part}, {}, partitions)]
+            case "co-readers":
+                options = walk | {"method": part, "top": co_readers.NEIGHBORS_KEPT}
+                return [Stage(part, neighbors, inputs, options, {}, partitions)]
             case "trends":
                 latest = {"latest": self._events.latest}
                 return [
@@ -154,7 +181,7 @@ class Planner:
         stamps = {pk: export.stamp_of(time) for pk, time in posts.values_list("pk", "updated_at")}
         self._posts.path.mkdir()
         for number, ids in enumerate(batches(stamps, _POSTS_A_FILE)):
-            write_blocks(self._posts.path / f"texts-{number}", export.text_blocks(ids))
+            write_blocks(self._posts.path / f"texts-{number}", export.text_blocks(ids, len(stamps)))
         rows = {"post": np.array(list(stamps), int), "stamp": np.array(list(stamps.values()), int)}
         model_files.save(self._run.pk, "stamps", rows)
         options = {"posts": len(stamps), "top": NEIGHBORS_KEPT}
@@ -163,5 +190,18 @@ class Planner:
             "hadoop.content_neighbors:ContentNeighbors",
             [self._posts.path],
             options,
+            self._shipped_subjects(list(stamps)),
             whole_files=True,
         )
+
+    def _shipped_subjects(self, posts: list[int]) -> dict[str, Path]:
+        if not self._meanings.version:
+            return {}
+        ids, plain = vectors.subjects(posts)
+        center = meanings.center_of(plain)
+        subjects = meanings.centered(ids, plain, center)
+        model_files.save(self._run.pk, "subjects", subjects | {"center": center})
+        folder = self._workspace.input / "subjects"
+        folder.mkdir()
+        write_blocks(folder / SUBJECTS_FILE, [subjects])
+        return {"subjects": folder}

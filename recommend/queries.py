@@ -42,8 +42,10 @@ def quality() -> dict[str, Any]:
     run = state.live_run if state else None
     tuning = (run.details["tuning"] if run else None) or {}
     scores = tuning["scores"] if tuning.get("cases") else {}
+    serving = run.details["algorithm"] if run else None
+    lead = scores[serving]["recall"] - scores["trending"]["recall"] if scores else None
     return {
-        "algorithm": run.details["algorithm"] if run else None,
+        "algorithm": serving,
         "problem": state.problem if state else "",
         "tuned_at": datetime.fromtimestamp(parts_of(run)["tuning"].built_at, UTC)
         if tuning
@@ -55,9 +57,7 @@ def quality() -> dict[str, Any]:
             {"algorithm": name, **scores[name]}
             for name in sorted(scores, key=lambda name: -scores[name]["recall"])
         ],
-        "margin_over_trending": round(scores["default"]["recall"] - scores["trending"]["recall"], 4)
-        if scores
-        else None,
+        "margin_over_trending": None if lead is None else round(lead, 4),
         "half_life_hours": tuning.get("blend", {}).get("half_life"),
         "weights": tuning.get("blend", {}).get("weights", {}),
         "als": tuning.get("als", {}),

@@ -3,15 +3,31 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import numpy as np
+from django.utils import timezone
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
+from blogrec.blog import heat
 from blogrec.blog.models import Post
-from hadoop.kernels.algorithms import POPULAR, TASTE, TRENDING, Pick
-from hadoop.kernels.ranking import CONTENT, READERS
-from recommend.arranging import FOLLOWED, HOT, UNTRIED
-from recommend.ranker import SAME_READERS, SAME_WORDS
+from hadoop.kernels.trending import Trends
+from hadoop.ranking.picks import (
+    FOLLOWED,
+    HISTORY,
+    HOT,
+    POPULAR,
+    READERS,
+    SAME_READERS,
+    SAME_SUBJECT,
+    SUBJECT,
+    TASTE,
+    TRENDING,
+    UNTRIED,
+    Pick,
+)
 
+# Fewer readers than this, lately, make no post popular.
+_CROWD = 3
 # By the kinds of hadoop.kernels.visits.
 _ACTS = ["wrote", "read", "liked", "favorited", "commented"]
 _TEXTS = {
@@ -20,17 +36,18 @@ _TEXTS = {
     "liked": _("Because you liked “%(name)s”"),
     "favorited": _("Because you favorited “%(name)s”"),
     "commented": _("Because you commented on “%(name)s”"),
-    CONTENT: _("Similar to “%(name)s”"),
+    SUBJECT: _("Similar to “%(name)s”"),
     FOLLOWED: _("Because you follow %(name)s"),
     TASTE: _("Read by people with your taste"),
-    "history": _("Based on what you have read"),
+    HISTORY: _("Based on what you have read"),
     TRENDING: _("Trending now"),
     POPULAR: _("Read by others here"),
     UNTRIED: _("New, and few have read it yet"),
     HOT: _("Popular right now"),
+    "barely-read": _("Few have read it yet"),
     "unread": _("Waiting for its first readers"),
     SAME_READERS: _("Popular with readers of this post"),
-    SAME_WORDS: _("On a similar subject"),
+    SAME_SUBJECT: _("On a similar subject"),
 }
 
 
@@ -50,12 +67,12 @@ class Suggestion:
 
 
 def reason_for(
-    pick: Pick, post: Post, cause: str | None, follows: Mapping[str, set[int]]
+    pick: Pick, post: Post, cause: str | None, follows: Mapping[str, set[int]], trends: Trends
 ) -> tuple[str, str]:
     """Its code and the name it mentions. `cause` is a title, if the reader may still see it."""
-    if pick.reason in (READERS, CONTENT):
-        code = _ACTS[pick.kind] if pick.reason == READERS else CONTENT
-        return ("history", "") if cause is None else (code, cause)
+    if pick.reason in (READERS, SUBJECT):
+        code = _ACTS[pick.kind] if pick.reason == READERS else SUBJECT
+        return (HISTORY, "") if cause is None else (code, cause)
     if pick.reason == FOLLOWED:
         names = [tag.name for tag in post.tags.all() if tag.pk in follows["tags"]]
         if post.category and post.category_id in follows["category"]:
@@ -65,8 +82,17 @@ def reason_for(
         if names:
             return FOLLOWED, names[0]
     if pick.reason in (FOLLOWED, HOT, TRENDING, POPULAR):
-        # A post trends a little just by being published.
-        if not (post.reader_count or post.like_count or post.favorite_count):
-            return "unread", ""
-        return POPULAR if pick.reason == FOLLOWED else pick.reason, ""
+        return _by_numbers(pick, post, trends), ""
     return pick.reason, ""
+
+
+def _by_numbers(pick: Pick, post: Post, trends: Trends) -> str:
+    """A post can lead a list just by being new, or the least forgotten."""
+    readers, now = max(post.reader_count, post.like_count, post.favorite_count), timezone.now()
+    if readers < 2:
+        return "barely-read" if readers else "unread"
+    is_young = post.freshness > heat.freshness(now) - 1
+    lately = trends.visits_lately(np.array([post.pk]), now.timestamp())[0]
+    is_in_demand = is_young or lately > _CROWD - 0.5
+    is_claimed = pick.reason in (HOT, TRENDING)
+    return pick.reason if is_claimed and is_in_demand and readers >= _CROWD else POPULAR

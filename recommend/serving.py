@@ -7,11 +7,10 @@ from django.core.cache import cache
 
 from blogrec.behavior.readers import Reader
 from blogrec.blog.models import Post
-from hadoop.kernels.algorithms import Pick
-from recommend.arranging import FOLLOWED
+from hadoop.ranking.picks import FOLLOWED, Pick
 from recommend.eligible import eligible_headlines, guest_of, visible_titles
 from recommend.models import SlotTally
-from recommend.ranker import Ranker
+from recommend.ranker import Ranker, versions_of
 from recommend.reasons import Suggestion, reason_for
 
 LIST_LENGTH = 100
@@ -51,7 +50,7 @@ def suggestions_for(
     """
     ranker, name = Ranker(reader), reader.viewer.pk or guest_of(reader) or _ANONYMOUS
     # A guest gets a name only with their first read, which may come between two pages.
-    keys = [f"for-you:{one}" for one in ([name] if reader.viewer.pk else [name, _ANONYMOUS])]
+    keys = [f"picks:{one}" for one in ([name] if reader.viewer.pk else [name, _ANONYMOUS])]
     kept = next(filter(None, map(cache.get, keys)), None) if continuing else None
     picks = [Pick(*row) for row in kept] if kept else ranker.for_reader(LIST_LENGTH)
     if not kept:
@@ -60,10 +59,11 @@ def suggestions_for(
 
 
 def related_posts(reader: Reader, post: Post, *, as_cards: bool = False) -> list[Suggestion]:
-    """Five posts most like this one, then five others for the reader."""
+    """Up to five posts like this one, then five others for the reader."""
     ranker = Ranker(reader)
-    similar = ranker.like_post(post.pk, GROUP_LENGTH)
-    personal = ranker.for_reader(GROUP_LENGTH, [post.pk, *(pick.post for pick in similar)])
+    similar = ranker.like_post(post, GROUP_LENGTH)
+    shown = [*versions_of(post), *(pick.post for pick in similar)]
+    personal = ranker.for_reader(GROUP_LENGTH, shown, reading=post.language)
     placed = _placed(similar, Place.SIMILAR) + _placed(personal, Place.PERSONAL)
     return _shown(ranker, placed, as_cards)
 
@@ -86,11 +86,11 @@ def _shown(ranker: Ranker, placed: _Placed, as_cards: bool) -> list[Suggestion]:
     if whole:
         posts |= Post.objects.as_cards().in_bulk(whole)
     causes = visible_titles(ranker.reader.viewer, {pick.cause for pick in picks if pick.cause})
-    follows = ranker.follows if any(pick.reason == FOLLOWED for pick in picks) else {}
+    follows = ranker.offer.follows if any(pick.reason == FOLLOWED for pick in picks) else {}
+    trends = ranker.results.model.trends
     return [
-        Suggestion(
-            post, pick.score, *reason_for(pick, post, causes.get(pick.cause), follows), place, slot
-        )
+        Suggestion(post, pick.score, *reason, place, slot)
         for pick, (_, place, slot) in zip(picks, placed, strict=True)
         if (post := posts.get(pick.post))
+        for reason in [reason_for(pick, post, causes.get(pick.cause), follows, trends)]
     ]

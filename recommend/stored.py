@@ -1,10 +1,9 @@
-"""The live run's parts, as the model that hadoop.kernels.algorithms ranks with."""
+"""The live run's parts, as hadoop.ranking reads them."""
 
-from collections.abc import Iterable
-from dataclasses import fields
-from datetime import datetime, timedelta
+from collections.abc import Callable, Iterable
+from datetime import datetime
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from django.conf import settings
@@ -15,17 +14,16 @@ from blogrec.blog.models import Post
 from blogrec.core.compiled import compiled
 from blogrec.core.queries import live_run
 from hadoop.blocks import Block, join_blocks, take_rows
-from hadoop.kernels.als import AlsSettings, Factors
-from hadoop.kernels.ranking import CONTENT, READERS, Blend, Model
-from hadoop.kernels.trending import Trends
+from hadoop.ranking.model import CONTENT, NEIGHBOR_PARTS, Model
+from hadoop.ranking.offer import UNTRIED_BELOW_READERS, UNTRIED_COUNT, UNTRIED_FOR
+from hadoop.ranking.scoring import Blend
 from recommend import model_files
 from recommend.eligible import padded
 from recommend.models import FreshList, NeighborList
 from recommend.packing import unpack
 from recommend.parts import JOB, PARTS_OF, parts_of
 
-_UNTRIED_FOR, _UNTRIED_BELOW_READERS, _UNTRIED_CANDIDATES = timedelta(days=7), 5, 50
-_NO_TRENDS = Trends({name: np.empty(0, int) for name in ("post", "readers", "heat")})
+T = TypeVar("T")
 
 
 class LiveResults:
@@ -40,33 +38,35 @@ class LiveResults:
 
     @cached_property
     def model(self) -> Model:
+        return Model(self)
+
+    @cached_property
+    def blend(self) -> Blend:
         tuning = self.run.details["tuning"] if self.run else None
-        return Model(
-            self.neighbors,
-            model_files.load(self.parts.get("trends"), "trends", Trends) or _NO_TRENDS,
-            model_files.load(self.parts.get("factors"), "factors", _factors),
-            Blend(**tuning["blend"]) if tuning else Blend(),
-        )
+        return Blend(**tuning["blend"]) if tuning and tuning["tuned"] else Blend()
 
     @cached_property
     def untried(self) -> list[int]:
         """The newest posts that few have read."""
         now = timezone.now()
-        return [post for (post,) in _untried(now - _UNTRIED_FOR, now)]
+        return [post for (post,) in _untried(now - UNTRIED_FOR, now)]
 
-    def neighbors(self, method: str, posts: np.ndarray) -> Block:
-        """Both methods are read in one query, since ranking asks for one and then the other."""
+    def arrays(self, part: str, make: Callable[[Block], T]) -> T | None:
+        return model_files.load(self.parts.get(part), part, make)
+
+    def neighbors(self, part: str, posts: np.ndarray) -> Block:
+        """All parts are read in one query, since ranking asks for one after the other."""
         if not self._last_read or self._last_read[0] != posts.tobytes():
             self._last_read = (posts.tobytes(), self._read(posts))
-        return self._last_read[1][method]
+        return self._last_read[1][part]
 
     def _read(self, posts: np.ndarray) -> dict[str, Block]:
         places = {post: place for place, post in enumerate(posts.tolist())}
-        runs = [self.parts[method].run for method in (READERS, CONTENT) if method in self.parts]
-        rows = _lists(runs[0], runs[1], padded(places)) if places and runs else []
+        runs = [self.parts[part].run if part in self.parts else 0 for part in NEIGHBOR_PARTS]
+        rows = _lists(runs, padded(places)) if places and any(runs) else []
         edges = {
-            method: _edges((places[post], packed) for kind, post, packed in rows if kind == method)
-            for method in (READERS, CONTENT)
+            part: _edges((places[post], packed) for method, post, packed in rows if method == part)
+            for part in NEIGHBOR_PARTS
         }
         if places and self._fresh:
             edges[CONTENT] = self._with_fresh(edges[CONTENT], posts, places)
@@ -96,19 +96,19 @@ def _untried(since: datetime, now: datetime) -> QuerySet[Post, Any]:
     new = Post.objects.filter(
         status=Post.Status.PUBLISHED,
         published_at__range=(since, now),
-        reader_count__lt=_UNTRIED_BELOW_READERS,
+        reader_count__lt=UNTRIED_BELOW_READERS,
     )
-    return new.newest_first().values_list("pk")[:_UNTRIED_CANDIDATES]
+    return new.newest_first().values_list("pk")[:UNTRIED_COUNT]
 
 
 @compiled
-def _lists(by_readers: int, by_content: int, posts: list[int]) -> QuerySet[NeighborList, Any]:
-    lists = NeighborList.objects.filter(post_id__in=posts).values_list(
-        "method", "post_id", "packed"
+def _lists(runs: list[int], posts: list[int]) -> QuerySet[NeighborList, Any]:
+    lists = NeighborList.objects.filter(post_id__in=posts)
+    first, *others = (
+        lists.filter(run_id=run, method=part).values_list("method", "post_id", "packed")
+        for run, part in zip(runs, NEIGHBOR_PARTS, strict=True)
     )
-    return lists.filter(run_id=by_readers, method=READERS).union(
-        lists.filter(run_id=by_content, method=CONTENT), all=True
-    )
+    return first.union(*others, all=True)
 
 
 @compiled
@@ -124,8 +124,3 @@ def _edges(lists: Iterable[tuple[int, bytes]]) -> Block:
         "post": np.concatenate(posts),
         "score": np.concatenate(scores),
     }
-
-
-def _factors(arrays: Block) -> Factors:
-    chosen = {field.name: arrays[field.name].item() for field in fields(AlsSettings)}
-    return Factors(arrays, AlsSettings(**chosen))

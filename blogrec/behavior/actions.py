@@ -31,7 +31,8 @@ def record_read(reader: Reader, post: Post, user_agent: str = "") -> None:
 def record_first_read(reader: Reader, post: Post, user_agent: str = "") -> None:
     """For a reader who had no view of the post a moment ago. Two statements, as it is frequent."""
     is_bot = not reader.viewer.is_authenticated and _is_crawler(user_agent[:500])
-    if is_bot or not post.is_live:
+    is_own = reader.viewer.is_authenticated and reader.viewer.pk == post.author_id
+    if is_bot or is_own or not post.is_live:
         return
     # Fails if another request recorded the same read first, or deleted the post.
     with suppress(IntegrityError):
@@ -98,6 +99,9 @@ def adopt_guest_events(session: SessionBase, user: User) -> None:
             lock_posts(post_ids)
             moving = guest_events.filter(post__in=post_ids)
             own = set(user.event_set.filter(post__in=post_ids).values_list("post_id", "kind"))
+            # Authors are not their own readers.
+            written = user.posts.filter(pk__in=post_ids).values_list("pk", flat=True)
+            own |= {(post_id, Kind.VIEW) for post_id in written}
             rows = list(moving.values_list("post_id", "kind", "time"))
             Event.objects.bulk_create(
                 Event(user=user, post_id=post_id, kind=kind, time=time)

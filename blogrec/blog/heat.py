@@ -5,6 +5,7 @@ every moment, so nothing has to be recomputed as posts grow old.
 """
 
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db.models import F, FloatField, Value
 from django.db.models.functions import Log
@@ -13,7 +14,12 @@ HALF_LIFE = timedelta(days=7)
 # With no time added, heat is the logarithm of a 64-bit count.
 MAX_UNDATED = 64
 
-POINTS = Value(1) + F("reader_count") + 3 * F("like_count") + 5 * F("favorite_count")
+
+def points(readers: Any, likes: Any, favorites: Any) -> Any:
+    return 1 + readers + 3 * likes + 5 * favorites
+
+
+POINTS = points(F("reader_count"), F("like_count"), F("favorite_count"))
 HEAT = Log(Value(2), POINTS, output_field=FloatField()) + F("freshness")
 HEAT_AFTER_A_READ = Log(Value(2), POINTS + 1, output_field=FloatField()) + F("freshness")
 

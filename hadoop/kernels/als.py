@@ -1,6 +1,6 @@
 """Implicit-feedback matrix factorization (Hu, Koren and Volinsky 2008)."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, fields
 from functools import cached_property
 
 import numpy as np
@@ -17,6 +17,10 @@ class AlsSettings:
     # A visit is trusted 1 + confidence x weight times as much as the lack of one.
     confidence: int = 10
 
+    def as_arrays(self) -> Block:
+        """To be kept with the factors, which mean nothing under other settings."""
+        return {name: np.array(value) for name, value in asdict(self).items()}
+
 
 def train(visits: Block, settings: AlsSettings, threads: int) -> Block:
     """`post` ids and their `vector`s. Readers' vectors are worked out when they are needed."""
@@ -24,6 +28,8 @@ def train(visits: Block, settings: AlsSettings, threads: int) -> Block:
     from threadpoolctl import threadpool_limits
 
     posts, columns = np.unique(visits["post"], return_inverse=True)
+    if not len(posts):
+        return {"post": posts, "vector": np.empty((0, settings.factors), np.float32)}
     trust = 1 + settings.confidence * visits["weight"]
     with threadpool_limits(1, "blas"):
         model = AlternatingLeastSquares(
@@ -38,7 +44,8 @@ def train(visits: Block, settings: AlsSettings, threads: int) -> Block:
 
 
 class Factors:
-    def __init__(self, rows: Block, settings: AlsSettings) -> None:
+    def __init__(self, rows: Block) -> None:
+        settings = AlsSettings(**{one.name: rows[one.name].item() for one in fields(AlsSettings)})
         # The extra last row is the zero vector of every post that is newer than the model.
         size = int(rows["post"].max(initial=-1)) + 2
         self._vectors = np.zeros((size, settings.factors), np.float32)
@@ -55,16 +62,7 @@ class Factors:
         correction = np.linalg.solve(np.diag(1 / extra) + spread @ known.T, known @ target)
         return self._vectors @ (target - correction @ spread).astype(np.float32)
 
-    def like_post(self, post: int) -> np.ndarray:
-        """Every post's cosine with this one; all 0 if it has no factors."""
-        vector = self._vectors.take(post, axis=0, mode="clip")
-        return self._vectors @ vector / (self._lengths * np.linalg.norm(vector) + 1e-12)
-
     @cached_property
     def _inverse(self) -> np.ndarray:
         ridge = self._settings.regularization * np.eye(self._settings.factors)
         return np.linalg.inv(self._vectors.T @ self._vectors + ridge)
-
-    @cached_property
-    def _lengths(self) -> np.ndarray:
-        return np.linalg.norm(self._vectors, axis=1)

@@ -3,10 +3,11 @@
 import numpy as np
 
 from hadoop.blocks import Block
-from hadoop.kernels.visits import HOUR, NO_TIME
+from hadoop.kernels.visits import HOUR, NO_TIME, WRITTEN
 
 HALF_LIFE_HOURS = (3, 12, 48, 192, 768, 3072)
 PLAIN_HALF_LIFE = 12
+_LATELY_HOURS = 48
 # The heat of a post with no dated visit. Finite, so that it can be written as JSON.
 COLD = -1e9
 
@@ -14,11 +15,13 @@ COLD = -1e9
 def heat_of(visits: Block, latest: int) -> Block:
     """For each post visited: `readers`, and for each half-life the log of their decayed count.
 
+    Being published is a post's first visit, though its author is not one of its readers.
     Logarithms, because a year of 3-hour half-lives is far beyond any float.
     """
     age = (latest - visits["time"])[:, None] / (np.array(HALF_LIFE_HOURS) * HOUR)
     heat = np.where(visits["time"][:, None] == NO_TIME, COLD, -age * np.log(2))
-    return summed({"post": visits["post"], "readers": np.ones(len(heat), int), "heat": heat})
+    readers = (visits["kind"] != WRITTEN).astype(int)
+    return summed({"post": visits["post"], "readers": readers, "heat": heat})
 
 
 def summed(rows: Block) -> Block:
@@ -42,7 +45,9 @@ class Trends:
         if self._heat.max() > COLD / 2:
             # Being published is a post's first visit, which the next run will count too.
             self._heat[-1] = 0
-        self._orders: dict[int, np.ndarray] = {}
+        # The Unix time that ages count from.
+        self._latest = int(rows.get("latest", 0))
+        self._orders: dict[int, tuple[np.ndarray, np.ndarray]] = {}
 
     def readers(self, posts: np.ndarray) -> np.ndarray:
         return self._readers.take(posts, mode="clip")
@@ -52,11 +57,30 @@ class Trends:
         heat = self._heat.take(posts, axis=0, mode="clip")
         return np.exp(heat - heat.max(axis=0, initial=COLD)) * (heat > COLD / 2)
 
+    def visits_lately(self, posts: np.ndarray, now: float = 0) -> np.ndarray:
+        """Each halved for every two days of its age, at `now` or else at the latest visit."""
+        heat = self._heat.take(posts, axis=0, mode="clip")[:, HALF_LIFE_HOURS.index(_LATELY_HOURS)]
+        return np.exp(heat) * 0.5 ** (max(now - self._latest, 0) / (_LATELY_HOURS * HOUR))
+
     def best(self, half_life: int, unwanted: np.ndarray, count: int) -> np.ndarray:
         """The hottest posts. Those with only undated visits follow, most read first."""
-        if half_life not in self._orders:
-            heat = self._heat[:, HALF_LIFE_HOURS.index(half_life)]
-            order = np.lexsort((-self._readers, -np.where(heat > COLD / 2, heat, COLD)))
-            self._orders[half_life] = order[self._readers[order] > 0]
-        head = self._orders[half_life][: count + len(unwanted)]
+        head = self._order(half_life)[0][: count + len(unwanted)]
         return head[~np.isin(head, unwanted)][:count]
+
+    def places(self, half_life: int, posts: np.ndarray, unwanted: np.ndarray) -> np.ndarray:
+        """Where `best` would put each post, from 0. Infinite if it never would."""
+        place_of = self._order(half_life)[1]
+        places, skipped = (place_of.take(ids, mode="clip") for ids in (posts, unwanted))
+        return places - np.searchsorted(np.sort(skipped), places)
+
+    def _order(self, half_life: int) -> tuple[np.ndarray, np.ndarray]:
+        """The posts, hottest first, and the place of each id."""
+        if half_life not in self._orders:
+            heat = self._heat[:-1, HALF_LIFE_HOURS.index(half_life)]
+            readers, is_dated = self._readers[:-1], heat > COLD / 2
+            order = np.lexsort((-readers, -np.where(is_dated, heat, COLD)))
+            order = order[(is_dated | (readers > 0))[order]]
+            place_of = np.full(len(self._readers), np.inf, np.float32)
+            place_of[order] = np.arange(len(order))
+            self._orders[half_life] = order, place_of
+        return self._orders[half_life]

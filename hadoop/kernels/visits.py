@@ -20,11 +20,16 @@ HOUR, DAY = 3600, 86400
 
 
 def visits_of(events: Block) -> Block:
-    """In order of user and post, each with its first time and the last of its kinds."""
+    """In order of user and post, each with its first time and the last of its kinds.
+
+    Whatever authors do with their own posts stays WRITTEN.
+    """
     pair = events["user"].astype(np.int64) << 32 | events["post"]
     order = np.argsort(pair, kind="stable")
     starts = np.flatnonzero(np.diff(pair[order], prepend=-1))
-    kind = np.maximum.reduceat(events["kind"][order], starts)
+    kinds = events["kind"][order]
+    kind = np.maximum.reduceat(kinds, starts)
+    kind[np.minimum.reduceat(kinds, starts) == WRITTEN] = WRITTEN
     return {
         "user": events["user"][order[starts]],
         "post": events["post"][order[starts]],
@@ -32,6 +37,11 @@ def visits_of(events: Block) -> Block:
         "time": np.minimum.reduceat(events["time"][order], starts),
         "weight": WEIGHT_OF_KIND[kind],
     }
+
+
+def by_readers(visits: Block) -> Block:
+    """Writing a post says what its author likes, but not that their posts are alike."""
+    return take_rows(visits, visits["kind"] != WRITTEN)
 
 
 def capped(visits: Block, cap: int) -> Block:

@@ -8,13 +8,14 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from hadoop.content_neighbors import ContentNeighbors
+from hadoop.kernels import meanings
 from hadoop.kernels.als import AlsSettings, Factors
 from hadoop.kernels.content import text_block
-from hadoop.kernels.trial import Setup
-from hadoop.kernels.tuning import tune
 from hadoop.kernels.visits import DAY, HOUR, NO_TIME
 from hadoop.post_neighbors import PostNeighbors
 from hadoop.post_trends import PostTrends
+from hadoop.ranking.trial import Setup
+from hadoop.ranking.tuning import tune
 from tests.hadoop.jobs import event_block, run_on_blocks
 
 USERS, POSTS = 8, 10
@@ -99,14 +100,55 @@ def test_content_neighbors_share_words_that_not_every_post_has():
         4: [3],
         5: [],
     }
-    shared, own = math.log(7 / 2), math.log(7)
-    cosine = 2 * shared / math.sqrt(2 * (2 * shared**2 + own**2))
-    assert math.isclose(found[1]["scores"][0], cosine, rel_tol=1e-5)
+    # Both have "run" and "compil". "The" is a function word, and "blog" is in every post.
+    assert math.isclose(found[1]["scores"][0], 1, rel_tol=1e-5)
+    assert found[3]["scores"][0] < 0.7
+
+
+@settings(max_examples=12)
+@given(events, st.integers(1, 3))
+def test_co_readers_are_the_surplus_over_chance(events, partitions):
+    # Three copies of each reader, so that some pairs rise above chance.
+    events = [(3 * user + copy, *rest) for user, *rest in events for copy in range(3)]
+    weights = np.zeros((3 * USERS, POSTS))
+    for user, post, kind, _ in events:
+        weights[user, post] = max(weights[user, post], 0.5 if kind == VIEW else 1)
+    shared, totals = np.sqrt(weights).T @ np.sqrt(weights), weights.sum(0)
+    np.fill_diagonal(shared, 0)
+    chance = shared.sum() * np.outer(totals, totals) / totals.sum() ** 2
+    expected = (shared - chance - 2 * np.sqrt(chance) - 1).clip(min=0)
+    expected /= np.sqrt(np.outer(totals + 10, totals + 10))
+
+    found = np.zeros_like(expected)
+    options = {"method": "co-readers", "size": POSTS, "partitions": partitions}
+    for post, row in run_on_blocks(PostNeighbors, two_blocks(events), **options).items():
+        found[post, row["posts"]] = row["scores"]
+    assert np.allclose(found, expected, atol=1e-5)
+
+
+@settings(max_examples=12)
+@given(st.integers(0, 1000), st.sampled_from([0, 3]))
+def test_meaning_is_mixed_into_words_where_both_posts_have_a_vector(seed, top):
+    chance, size = np.random.default_rng(seed), 12
+    words = chance.random((size, size), "f4") * (chance.random((size, size)) < 0.3)
+    np.fill_diagonal(words, 0)
+    known = chance.permutation(size)[:8]
+    subjects = meanings.centered(known, chance.normal(size=(8, 6)), np.zeros(6))
+    vectors, has = np.zeros((size, 6)), np.isin(np.arange(size), known)
+    vectors[known] = subjects["vector"] / 127
+    expected = np.where(np.outer(has, has), (words + 0.4 * vectors @ vectors.T) / 2.4, words)
+    np.fill_diagonal(expected, 0)
+    if top:
+        expected[expected < np.sort(expected)[:, -top, None]] = 0
+
+    by_words = [(np.arange(size), sparse.csr_matrix(words))]
+    [(_, found)] = meanings.mixed_in(by_words, subjects, top)
+    assert np.allclose(found.toarray(), expected.clip(min=0), atol=1e-5)
 
 
 def test_a_readers_als_vector_is_the_weighted_least_squares_solution():
     vectors = np.random.default_rng(0).normal(size=(30, 4)).astype(np.float32)
-    factors = Factors({"post": np.arange(30), "vector": vectors}, AlsSettings(factors=4))
+    factors = Factors({"post": np.arange(30), "vector": vectors} | AlsSettings(4).as_arrays())
     trust, chosen = np.ones(30), np.zeros(30)
     trust[[3, 7]], chosen[[3, 7]] = [6, 11], 1
     reader = np.linalg.solve(
@@ -118,7 +160,7 @@ def test_a_readers_als_vector_is_the_weighted_least_squares_solution():
 
 def tuned_on(rows, size):
     no_text = sparse.csr_matrix((size, size), dtype=np.float32)
-    return tune(event_block(rows), Setup(size, no_text, 100, 100, 500))
+    return tune(event_block(rows), Setup(size, lambda *_: no_text, 100, 100, 500))
 
 
 def test_tuning_tells_a_news_site_from_an_archive():

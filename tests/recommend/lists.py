@@ -1,7 +1,7 @@
 import csv
 import io
 
-from tests.factories import command
+from tests.factories import command, make_user
 
 
 def run(*options):
@@ -22,3 +22,14 @@ def subjects(titles):
 
 def table(output):
     return list(csv.DictReader(io.StringIO(output)))
+
+
+def similar(client, post):
+    rows = suggested(client, f"posts/{post.pk}/related/")
+    return [row for row in rows if row["place"] == "similar"]
+
+
+def signed_in(client, name="ann", **fields):
+    user = make_user(name, **fields)
+    client.force_login(user)
+    return user

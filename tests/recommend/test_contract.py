@@ -29,7 +29,7 @@ def test_unknown_ids_deleted_posts_and_damaged_files(algorithm, clubs, client):
     ann = make_user("ann")
     like(ann, clubs.rust[0])
     run("--algorithm", algorithm)
-    built = Run.objects.get()
+    built = Run.objects.get(job="recommend")
     assert set(built.details["parts"]) == set(PARTS_OF[algorithm])
 
     with pytest.raises(CommandError, match="no active user 'nobody'"):
@@ -39,7 +39,8 @@ def test_unknown_ids_deleted_posts_and_damaged_files(algorithm, clubs, client):
     like(unknown_user, unknown_post)
     client.force_login(unknown_user)
     assert len(titles(client)) == 20
-    assert len(suggested(client, f"posts/{unknown_post.pk}/related/")) == 10
+    related = suggested(client, f"posts/{unknown_post.pk}/related/")
+    assert [row["place"] for row in related] == ["personal"] * 5
 
     client.force_login(ann)
     best = suggested(client)[0]

@@ -41,7 +41,7 @@ def test_scores_are_co_occurrence_times_the_readers_scores(site, client):
     assert [(row["title"], row["reason"]) for row in results] == [
         ("b", "Because you favorited “a”"),
         ("c", "Because you favorited “a”"),
-        ("e", "Popular right now"),
+        ("e", "Few have read it yet"),
     ]
 
 

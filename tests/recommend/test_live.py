@@ -20,7 +20,7 @@ def test_each_act_steers_the_next_list_with_no_run_between(clubs, client):
     like(ann, clubs.bread[0])
     rows = suggested(client)
     assert subjects(row["title"] for row in rows[:5]) == {"bread"}
-    assert rows[0]["reason"] == "Because you liked “bread 0”"
+    assert rows[0]["reason"] == "Similar to “bread 0”"
     assert [row["score"] for row in rows] == sorted((row["score"] for row in rows), reverse=True)
     assert not any("bread 0" in row["reason"] for row in rows if "bread" not in row["title"])
     printed = table(command("recommend", "--user", "ann"))
@@ -32,12 +32,12 @@ def test_each_act_steers_the_next_list_with_no_run_between(clubs, client):
     guest = Client()
     guest.get(clubs.tea[2].get_absolute_url())
     assert subjects(titles(guest)[:5]) == {"tea"}
-    assert suggested(guest)[0]["reason"] == "Because you read “tea 2”"
+    assert suggested(guest)[0]["reason"] == "Similar to “tea 2”"
 
     talker = make_user("talker")
     Comment(post=clubs.rust[1], author=talker, body="Nice").save()
     client.force_login(talker)
-    assert suggested(client)[0]["reason"] == "Because you commented on “rust 1”"
+    assert suggested(client)[0]["reason"] == "Similar to “rust 1”"
 
     client.force_login(ann)
     shared = client.get(clubs.rust[3].get_absolute_url()).text

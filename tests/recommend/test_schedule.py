@@ -16,15 +16,15 @@ def built_by_a_run():
 
 
 def test_a_run_builds_only_what_is_missing_or_due(clubs, client):
-    assert built_by_a_run() == {"content", "tuning", "factors", "rp3", "trends"}
+    assert built_by_a_run() == {"content", "tuning", "factors", "rp3", "co-readers", "trends"}
     like(make_user("ann"), clubs.tea[0])
     assert built_by_a_run() == {"rp3", "trends"}
     assert built_by_a_run() == set()
     assert Run.objects.first().state == "skipped"
-    assert len(set(NeighborList.objects.values_list("run_id", "method"))) == 2
+    assert len(set(NeighborList.objects.values_list("run_id", "method"))) == 3
 
     with time_machine.travel(timezone.now() + timedelta(hours=2)):
-        assert built_by_a_run() == {"factors"}
+        assert built_by_a_run() == {"factors", "co-readers"}
     with time_machine.travel(timezone.now() + timedelta(hours=25)):
         assert built_by_a_run() == {"content", "tuning", "factors"}
 

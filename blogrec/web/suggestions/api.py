@@ -60,7 +60,7 @@ class RecommendationsView(SuggestionsView):
 class RelatedPostsView(SuggestionsView):
     @extend_schema(responses=SuggestionSerializer(many=True))
     def get(self, request: Request, id: int) -> Response:
-        """Five posts most like this one, then five others for the caller."""
+        """Up to five posts like this one, then five others for the caller."""
         posts = Post.objects.visible_to(self.reader.viewer, own_drafts=True)
         post = get_object_or_404(posts, pk=id)
         return self.page_of(serving.related_posts(self.reader, post, as_cards=True))

@@ -17,9 +17,12 @@ _WEIGHT_LABELS = {
     "neighbors": _("Read by the same people"),
     "closest_neighbors": _("Extra for the closest of those"),
     "agreement": _("Number of posts that lead to it"),
+    "co_readers": _("More readers in common than by chance"),
     "als": _("Taste (ALS)"),
-    "content": _("Similar words"),
+    "content": _("Similar subject"),
     "popularity": _("All-time popularity"),
+    "few_readers": _("Few readers so far"),
+    "recent_share": _("Share of its readers who came lately"),
     "trend": _("Trend"),
     "slow_trend": _("Slow trend"),
 }
@@ -32,7 +35,9 @@ def page(request: HttpRequest) -> HttpResponse:
     context = {
         "quality": figures,
         "margin_points": None if margin is None else 100 * margin,
-        "weights": [(_WEIGHT_LABELS[name], value) for name, value in figures["weights"].items()],
+        "weights": [
+            (_WEIGHT_LABELS.get(name, name), value) for name, value in figures["weights"].items()
+        ],
         "places": [
             (label, [row for row in figures["slots"] if row["place"] == place])
             for place, label in SlotTally.Place.choices
@@ -64,7 +69,9 @@ class QualitySerializer(serializers.Serializer[object]):
     holdout = serializers.CharField(allow_null=True, help_text="`days` or `random`.")
     cases = serializers.IntegerField()
     scores = AlgorithmScoreSerializer(many=True)
-    margin_over_trending = serializers.FloatField(allow_null=True)
+    margin_over_trending = serializers.FloatField(
+        allow_null=True, help_text="The recall of `algorithm`, less that of `trending`."
+    )
     half_life_hours = serializers.IntegerField(allow_null=True)
     weights = serializers.DictField(child=serializers.FloatField())
     als = serializers.DictField(child=serializers.IntegerField())

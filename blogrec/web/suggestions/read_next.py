@@ -1,4 +1,4 @@
-"""The ten suggestions under a post.
+"""The suggestions under a post.
 
 Ranking for one reader takes many times as long as the rest of the page. So the page holds picks
 that all readers share, and a reader with a history fetches their own on scrolling down to them.
@@ -31,8 +31,6 @@ _TEMPLATE = "suggestions/partials/read_next.html"
 # With spares for what a reader has already seen.
 _SIMILAR, _GENERAL = 10, 20
 
-_shared: Memo[list[Suggestion]] = Memo(4000, lambda suggestions: len(suggestions) + 1)
-
 
 @dataclass(frozen=True)
 class SharedPicks:
@@ -44,25 +42,24 @@ class SharedPicks:
         return [one.post.pk for one in (*self.similar, *self.general)]
 
 
+_of_posts: Memo[SharedPicks] = Memo(4000, lambda picks: len(picks.similar) + 1)
+_of_languages: Memo[list[Suggestion]] = Memo(8, lambda _: 1)
+
+
 def known_picks(request: HttpRequest, slug: str) -> SharedPicks | None:
     """Before the post is loaded, so that one query can check the post and the picks."""
-    moment = _moment(request)
-    similar, general = _shared.get((moment, slug)), _shared.get(moment)
-    return None if similar is None or general is None else SharedPicks(similar, general)
+    return _of_posts.get((_moment(request), slug))
 
 
 def new_picks(request: HttpRequest, post: Post) -> SharedPicks:
     moment, ranker = _moment(request), Ranker(Reader(AnonymousUser()))
 
-    def similar() -> list[Suggestion]:
-        return headlines(ranker, ranker.like_post(post.pk, _SIMILAR), Place.SIMILAR)
-
     def general() -> list[Suggestion]:
-        return headlines(ranker, ranker.for_reader(_GENERAL), Place.PERSONAL)
+        return headlines(ranker, ranker.for_reader(_GENERAL, reading=post.language), Place.PERSONAL)
 
-    return SharedPicks(
-        _shared.get_or_make((moment, post.slug), similar), _shared.get_or_make(moment, general)
-    )
+    similar = headlines(ranker, ranker.like_post(post, _SIMILAR), Place.SIMILAR)
+    picks = SharedPicks(similar, _of_languages.get_or_make((moment, post.language), general))
+    return _of_posts.put((moment, post.slug), picks)
 
 
 def in_page(
@@ -70,7 +67,7 @@ def in_page(
 ) -> list[Html]:
     """`unread` are those of the picks that the reader may see and has not touched."""
     related = _chosen(request, post, picks, unread)
-    if len(related) < 2 * GROUP_LENGTH and len(picks.general) == _GENERAL:
+    if _ran_out_of_spares(picks, related):
         related, has_history = related_posts(Reader.of(request), post), False
     if not has_history:
         _count(related)
@@ -83,7 +80,9 @@ def in_page(
 
 @require_safe
 def personal(request: HttpRequest, slug: str) -> HttpResponse:
-    posts = Post.objects.visible_to(request.user, own_drafts=True).only("slug")
+    posts = Post.objects.visible_to(request.user, own_drafts=True).only(
+        "slug", "language", "translation_group"
+    )
     related = related_posts(Reader.of(request), get_object_or_404(posts, slug=slug))
     _count(related)
     return render(request, "suggestions/partials/read_next_lists.html", {"related": related})
@@ -95,6 +94,13 @@ def _moment(request: HttpRequest) -> Any:
 
 def _count(related: list[Suggestion]) -> None:
     tallies.count("impressions", [(one.place, one.slot) for one in related])
+
+
+def _ran_out_of_spares(picks: SharedPicks, chosen: list[Suggestion]) -> bool:
+    similar = sum(one.place == Place.SIMILAR for one in chosen)
+    return (similar < GROUP_LENGTH and len(picks.similar) == _SIMILAR) or (
+        len(chosen) - similar < GROUP_LENGTH and len(picks.general) == _GENERAL
+    )
 
 
 def _chosen(

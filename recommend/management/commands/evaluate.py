@@ -11,9 +11,10 @@ from blogrec.core.commands import Command as BaseCommand
 from blogrec.core.commands import as_text_cell
 from blogrec.core.files import reading
 from blogrec.core.times import DATE_ORDERS, TimeReader
-from hadoop.kernels.holdout import Scorecard, days_with_events
+from hadoop.ranking.holdout import Scorecard, days_with_events
 from recommend.parts import PARTS_OF
-from recommend.replay import Log, replay
+from recommend.replay import replay
+from recommend.replay_log import Log
 
 _EPOCH = date(1970, 1, 1)
 _USUAL_DAYS = 30

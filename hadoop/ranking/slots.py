@@ -3,17 +3,19 @@
 from collections import deque
 from collections.abc import Mapping, Sequence
 
-from hadoop.kernels.algorithms import Pick
+from hadoop.ranking.offer import Origin
+from hadoop.ranking.picks import FOLLOWED, PERSONAL, UNTRIED, Pick
 
-FOLLOWED, UNTRIED, HOT = "followed", "new", "hot"
 # No author has more than 3 of any 10 slots in a row, while others have posts to offer.
 _WINDOW, _MOST_BY_ONE = 10, 3
+# A post that the reader's own acts led to yields only to one with this share of its score.
+_NEARLY_AS_GOOD = 0.6
 _UNTRIED_SLOT = 5
 
 
 def arrange(
     ranked: Sequence[Pick],
-    authors: Mapping[int, int | None],
+    origins: Mapping[int, Origin],
     limit: int,
     *,
     followed: Sequence[Pick] = (),
@@ -35,25 +37,41 @@ def arrange(
         is_for_topics = slot % 4 != 3 if is_newcomer else slot % 4 == 1
         order = [new] * (slot % _WINDOW == _UNTRIED_SLOT) + [topics] * is_for_topics + queues
         crowded = {one for one in set(recent) if one and recent.count(one) >= _MOST_BY_ONE}
-        if not (pick := _take(order, laid, authors, crowded)):
-            if not (pick := _take(order, laid, authors, set())):
+        if not (pick := _take(order, laid, origins, crowded)):
+            if not (pick := _take(order, laid, origins, set())):
                 break
             overran |= crowded
         if pick.reason not in (FOLLOWED, UNTRIED):
             ceiling = min(ceiling, pick.score)
         laid[pick.post] = pick._replace(score=ceiling)
-        recent.append(authors.get(pick.post))
+        recent.append(origins[pick.post].author)
     return list(laid.values()), overran
 
 
 def _take(
     queues: list[list[Pick]],
     laid: Mapping[int, Pick],
-    authors: Mapping[int, int | None],
+    origins: Mapping[int, Origin],
     crowded: set[int],
 ) -> Pick | None:
     for queue in queues:
-        for place, pick in enumerate(queue):
-            if pick.post not in laid and authors.get(pick.post) not in crowded:
-                return queue.pop(place)
+        if (place := _place_of_next(queue, laid, origins, crowded)) is not None:
+            return queue.pop(place)
     return None
+
+
+def _place_of_next(
+    queue: list[Pick], laid: Mapping[int, Pick], origins: Mapping[int, Origin], crowded: set[int]
+) -> int | None:
+    """The first post of an author with room, unless passing over a better one costs too much."""
+    passed_over = None
+    for place, pick in enumerate(queue):
+        if pick.post in laid:
+            continue
+        if passed_over is not None and pick.score < _NEARLY_AS_GOOD * queue[passed_over].score:
+            break
+        if origins[pick.post].author not in crowded:
+            return place
+        if passed_over is None and pick.reason in PERSONAL:
+            passed_over = place
+    return passed_over

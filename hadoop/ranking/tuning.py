@@ -1,22 +1,24 @@
 """Tuning `default` on a site's latest events, and scoring every algorithm on them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from hadoop.blocks import Block, take_rows
-from hadoop.kernels import holdout
 from hadoop.kernels.als import AlsSettings
-from hadoop.kernels.fitting import FEWEST_CASES, Case, fit
-from hadoop.kernels.holdout import TOP, Scorecard, rows_of
-from hadoop.kernels.ranking import Blend, Evidence, features
-from hadoop.kernels.trial import Setup, Trial
 from hadoop.kernels.visits import DAY, VIEW
+from hadoop.ranking import holdout
+from hadoop.ranking.evidence import Evidence
+from hadoop.ranking.fitting import FEWEST_CASES, Case, fit
+from hadoop.ranking.history import History
+from hadoop.ranking.holdout import TOP, Scorecard, rows_of
+from hadoop.ranking.lists import BASELINES
+from hadoop.ranking.scoring import Blend, Candidates
+from hadoop.ranking.trial import Setup, Trial
 
-BASELINES = ("item-cf", "als", "trending")
 _ENOUGH_CASES = 2000
 _MOST_DAYS = 21
 # Each replayed day trains on all that came before it, so a large site replays fewer.
@@ -33,11 +35,13 @@ class Lesson:
 
     user: int
     case: Case
-    candidates: np.ndarray
     # Their likes and favorites, or their reads if there were none.
     wanted: np.ndarray
     liked: bool
-    baselines: dict[str, list[int]] = field(default_factory=dict)
+    baselines: dict[str, list[int]]
+
+    def ranking(self, blend: Blend) -> list[int]:
+        return self.case.candidates.ranked(blend)[0].tolist()
 
 
 class Tuner:
@@ -45,12 +49,17 @@ class Tuner:
 
     def __init__(self, events: Block, setup: Setup, als: AlsSettings) -> None:
         self._events, self._setup, self.als = events, setup, als
-        self.baselines: Sequence[str] = BASELINES
+        self.scores_baselines = True
         self._days: dict[int, list[Lesson]] = {}
         self.method = "days"
 
     def learn(self, day: int, trial: Trial) -> None:
         self._days[day] = list(self._lessons(trial))
+
+    def lessons_of(self, day: int) -> list[Lesson]:
+        if day not in self._days:
+            self.learn(day, Trial(holdout.daily_fold(self._events, day), self._setup, self.als))
+        return self._days[day]
 
     def lessons_before(self, end: int | None) -> list[Lesson]:
         events = _before(self._events, end)
@@ -60,9 +69,7 @@ class Tuner:
             days = list(islice(holdout.days_with_events(events), day_count))
             self._days = {day: self._days[day] for day in days if day in self._days}
             for day in days:
-                if day not in self._days:
-                    self.learn(day, Trial(holdout.daily_fold(events, day), self._setup, self.als))
-                lessons += self._days[day]
+                lessons += self.lessons_of(day)
                 if len(lessons) >= _ENOUGH_CASES:
                     break
         self.method = "days" if len(lessons) >= FEWEST_CASES else "random"
@@ -74,20 +81,24 @@ class Tuner:
     def _lessons(self, trial: Trial) -> Iterator[Lesson]:
         users = trial.fold.users()
         for user in np.random.default_rng(0).permutation(users)[:_ENOUGH_CASES].tolist():
-            hidden, evidence = (
-                rows_of(trial.fold.hidden, user),
-                Evidence(trial.model, trial.history(user)),
-            )
+            hidden, history = rows_of(trial.fold.hidden, user), trial.history(user)
+            candidates = Candidates.of(Evidence(trial.model, history))
             liked = hidden["post"][hidden["kind"] > VIEW]
             worth = np.maximum(
-                np.isin(evidence.posts, liked),
-                _WORTH_OF_A_VIEW * np.isin(evidence.posts, hidden["post"]),
+                np.isin(candidates.posts, liked),
+                _WORTH_OF_A_VIEW * np.isin(candidates.posts, hidden["post"]),
             )
             # The root keeps a reader who did much that day from outweighing the others.
-            case = Case(evidence.table, (worth / np.sqrt(len(hidden["post"]))).astype(np.float32))
-            baselines = {name: trial.ranking(name, user, TOP, Blend()) for name in self.baselines}
+            case = Case(candidates, (worth / np.sqrt(len(hidden["post"]))).astype(np.float32))
+            baselines = _baselines(trial, user, history) if self.scores_baselines else {}
             wanted = liked if len(liked) else hidden["post"]
-            yield Lesson(user, case, evidence.posts, wanted, bool(len(liked)), baselines)
+            yield Lesson(user, case, wanted, bool(len(liked)), baselines)
+
+
+def _baselines(trial: Trial, user: int, history: History) -> dict[str, list[int]]:
+    picks = {name: rank(trial.model, history, TOP) for name, rank in BASELINES.items()}
+    picks["item-cf"] = trial.by_item_cf(user, TOP)
+    return {name: [pick.post for pick in found] for name, found in picks.items()}
 
 
 def best_tuner(
@@ -134,13 +145,11 @@ def tune(events: Block, setup: Setup) -> dict[str, Any]:
 
 def _scorecards(lessons: Sequence[Lesson]) -> dict[str, Scorecard]:
     """Each half of the readers is scored with the blend that the other half gives."""
-    cards = {name: Scorecard() for name in ("default", *BASELINES)}
+    cards = {name: Scorecard() for name in ("default", "item-cf", *BASELINES)}
     blends = [fit([one.case for one in lessons if one.user % 2 != half]) for half in (0, 1)]
     likers = [lesson for lesson in lessons if lesson.liked]
     for lesson in likers if len(likers) >= FEWEST_CASES else lessons:
-        blend = blends[lesson.user % 2]
-        scores = features(lesson.case.table, blend.half_life) @ blend.vector
-        ranking = lesson.candidates[np.argsort(-scores, kind="stable")].tolist()
+        ranking = lesson.ranking(blends[lesson.user % 2])
         for name, ranked in {"default": ranking, **lesson.baselines}.items():
             cards[name].add(ranked, lesson.wanted)
     return cards

@@ -10,20 +10,19 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import minimize
 
-from hadoop.kernels.ranking import HALF_LIVES, USUAL_WEIGHTS, Blend, features
+from hadoop.ranking.scoring import Blend, Candidates
+from hadoop.ranking.signals import FEATURES, HALF_LIVES
 
 FEWEST_CASES = 50
 # How hard the weights are pulled toward the usual ones, in units of about one case.
 _PULL = 3.0
-# A reader's own history always counts for something, and a trend never against a post.
-_LOWEST = {"neighbors": 0.3, "content": 0.2, "popularity": None}
 
 
 @dataclass(frozen=True)
 class Case:
-    """One reader's `Evidence.table`, and how much they turned out to want each candidate."""
+    """One reader's candidates, and how much they turned out to want each."""
 
-    table: np.ndarray
+    candidates: Candidates
     wanted: np.ndarray
 
 
@@ -31,14 +30,21 @@ def fit(cases: Sequence[Case]) -> Blend:
     cases = [case for case in cases if case.wanted.any()]
     if len(cases) < FEWEST_CASES:
         return Blend()
-    table = np.concatenate([case.table for case in cases])
+    every = Candidates(
+        np.concatenate([case.candidates.posts for case in cases]),
+        {
+            name: np.concatenate([case.candidates.features[name] for case in cases])
+            for name in FEATURES
+        },
+    )
     wanted = np.concatenate([case.wanted for case in cases])
     lengths = np.array([len(case.wanted) for case in cases])
-    half_lives = HALF_LIVES if features(table, HALF_LIVES[0])[:, -1].any() else [Blend.half_life]
-    fits = {hours: _best_weights(features(table, hours), wanted, lengths) for hours in half_lives}
+    has_times = any(values.ndim > 1 and values.any() for values in every.features.values())
+    half_lives = HALF_LIVES if has_times else [Blend.half_life]
+    fits = {hours: _best_weights(every.table(hours), wanted, lengths) for hours in half_lives}
     half_life = min(fits, key=lambda hours: fits[hours][0])
     weights = fits[half_life][1].round(3).tolist()
-    return Blend(half_life, dict(zip(USUAL_WEIGHTS, weights, strict=True)))
+    return Blend(half_life, dict(zip(FEATURES, weights, strict=True)))
 
 
 def _best_weights(
@@ -59,6 +65,6 @@ def _best_weights(
         value = mass @ (np.log(sums) + peaks).astype(float) - observed @ weights
         return value + _PULL * drift @ drift / 2, expected - observed + _PULL * drift
 
-    bounds = [(_LOWEST.get(name, 0), None) for name in USUAL_WEIGHTS]
+    bounds = [(feature.lowest_weight, None) for feature in FEATURES.values()]
     best = minimize(loss, usual, jac=True, method="L-BFGS-B", bounds=bounds, tol=1e-5)
     return best.fun, best.x

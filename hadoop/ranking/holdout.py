@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from hadoop.blocks import Block, take_rows
-from hadoop.kernels.visits import DAY, NO_TIME, VIEW, WRITTEN, visits_of
+from hadoop.kernels.visits import DAY, NO_TIME, VIEW, WRITTEN, by_readers, visits_of
 
 TOP = 10
 _DISCOUNTS = 1 / np.log2(np.arange(TOP) + 2)
@@ -22,7 +22,7 @@ class Fold:
 
     @classmethod
     def of(cls, events: Block, later: Block) -> "Fold":
-        past, hidden = visits_of(events), visits_of(take_rows(later, later["kind"] != WRITTEN))
+        past, hidden = visits_of(events), by_readers(visits_of(later))
         pairs = [
             visits["user"].astype(np.int64) << 32 | visits["post"] for visits in (hidden, past)
         ]
@@ -50,8 +50,8 @@ def daily_fold(events: Block, day: int) -> Fold:
 
 def days_with_events(events: Block) -> Iterator[int]:
     """Latest first."""
-    by_readers = (events["time"] != NO_TIME) & (events["kind"] != WRITTEN)
-    return iter(np.unique(events["time"][by_readers] // DAY)[::-1].tolist())
+    is_read = (events["time"] != NO_TIME) & (events["kind"] != WRITTEN)
+    return iter(np.unique(events["time"][is_read] // DAY)[::-1].tolist())
 
 
 def is_dated(events: Block) -> bool:

@@ -1,0 +1,81 @@
+"""`default` for a reader with a history: their best posts, and a true reason for each."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from hadoop.kernels.content import LEAST_SIMILAR
+from hadoop.ranking.evidence import Evidence
+from hadoop.ranking.model import CO_READERS, CONTENT, RP3
+from hadoop.ranking.picks import (
+    HISTORY,
+    PERSONAL,
+    POPULAR,
+    READERS,
+    SUBJECT,
+    TASTE,
+    TRENDING,
+    Pick,
+)
+from hadoop.ranking.scoring import Blend, Candidates
+from hadoop.ranking.signals import FEATURES
+
+# A feature that adds less than this to a score has not moved the post.
+_LEAST_SHARE = 0.1
+# A post has risen if it stands this much nearer the top than it would for a stranger.
+_RISE = 0.7
+# These lift nearly every post a little, so they are named only with a clear lead.
+_DISCOUNTS = {TASTE: 0.5, TRENDING: 0.5}
+
+
+class Blended:
+    def __init__(self, evidence: Evidence, blend: Blend, count: int) -> None:
+        self._evidence, self._blend = evidence, blend
+        posts, shares = Candidates.of(evidence).ranked(blend)
+        reasons = np.array([feature.reason for feature in FEATURES.values()])
+        names = (READERS, SUBJECT, TASTE, TRENDING)
+        added = {name: shares[:, reasons == name].sum(axis=1) for name in names}
+        if len(posts):
+            # Trends lift every post of an active site, so only a lead over the usual one counts.
+            added[TRENDING] -= np.median(added[TRENDING])
+        leads = np.column_stack([added[name][:count] * _DISCOUNTS.get(name, 1) for name in names])
+        # Each post's possible reasons, strongest first.
+        self._reasons = {
+            post: [
+                name
+                for lead, name in sorted(zip(row, names, strict=True), reverse=True)
+                if lead > _LEAST_SHARE
+            ]
+            for post, row in zip(posts.tolist(), leads.tolist(), strict=False)
+        }
+        scores = shares[:count].sum(axis=1)
+        chances = np.exp(scores - scores.max(initial=-np.inf)).tolist()
+        self.picks = [
+            Pick(post, chance, reasons[0] if reasons else POPULAR)
+            for (post, reasons), chance in zip(self._reasons.items(), chances, strict=True)
+        ]
+
+    def explained(self, laid: Sequence[Pick]) -> list[Pick]:
+        """Whether the reader's acts lifted a post shows only once the list is laid out."""
+        evidence, posts = self._evidence, np.array([pick.post for pick in laid], int)
+        by_subject = evidence.causes(CONTENT, posts)
+        by_readers = evidence.causes(RP3, posts) | evidence.causes(CO_READERS, posts)
+        plain = evidence.model.trends.places(self._blend.half_life, posts, evidence.history.touched)
+
+        def explain(slot: int, pick: Pick) -> Pick:
+            has_risen = slot + 1 <= _RISE * (plain[slot] + 1)
+            for reason in self._reasons[pick.post]:
+                if reason == SUBJECT and by_subject[pick.post][2] >= LEAST_SIMILAR:
+                    return Pick(pick.post, pick.score, reason, *by_subject[pick.post][:2])
+                if reason == SUBJECT and has_risen:
+                    return pick._replace(reason=HISTORY)
+                if reason == READERS and has_risen:
+                    return Pick(pick.post, pick.score, reason, *by_readers[pick.post][:2])
+                if reason == TRENDING or (reason == TASTE and has_risen):
+                    return pick._replace(reason=reason)
+            return pick._replace(reason=POPULAR)
+
+        return [
+            explain(slot, pick) if pick.reason in PERSONAL else pick
+            for slot, pick in enumerate(laid)
+        ]

@@ -1,0 +1,46 @@
+"""The posts most like one post: by subject, and by the readers whom they share."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from hadoop.kernels.content import LEAST_SIMILAR
+from hadoop.ranking.languages import Languages
+from hadoop.ranking.model import CO_READERS, CONTENT, Model
+from hadoop.ranking.offer import Offer
+from hadoop.ranking.picks import SAME_READERS, SAME_SUBJECT, Pick
+
+# At this weight, ten readers in common count about as much as a close subject.
+_CO_READERS_WEIGHT = 0.8
+
+
+def like_post(model: Model, post: int) -> list[Pick]:
+    """Best first, and only those that really are alike."""
+    subject, readers = (_scores(model, part, post) for part in (CONTENT, CO_READERS))
+    picks = []
+    for other in subject.keys() | readers.keys():
+        by_subject = subject.get(other, 0.0)
+        by_readers = _CO_READERS_WEIGHT * readers.get(other, 0.0)
+        is_on_subject = by_subject >= LEAST_SIMILAR
+        if is_on_subject or by_readers:
+            reason = SAME_SUBJECT if is_on_subject and by_subject >= by_readers else SAME_READERS
+            picks.append(Pick(other, by_subject + by_readers, reason))
+    return sorted(picks, key=lambda pick: (-pick.score, pick.post))
+
+
+def on_offer(picks: Sequence[Pick], offer: Offer, languages: Languages, limit: int) -> list[Pick]:
+    """Nothing fills up a short list, since it would not be like the post."""
+    origins = offer.among([pick.post for pick in picks])
+    choices = [languages] if languages.is_firm else [languages, languages.or_any()]
+    suited = (
+        pick
+        for choice in choices
+        for pick in picks
+        if pick.post in origins and origins[pick.post].suits(choice)
+    )
+    return list(dict.fromkeys(suited))[:limit]
+
+
+def _scores(model: Model, part: str, post: int) -> dict[int, float]:
+    edges = model.neighbors(part, np.array([post]))
+    return dict(zip(edges["post"].tolist(), edges["score"].tolist(), strict=True))
