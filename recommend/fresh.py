@@ -1,7 +1,6 @@
 """Content neighbors for posts that the last run has not seen, kept by the 5-second task."""
 
 from datetime import UTC, datetime
-from typing import Any
 
 import numpy as np
 from django.db import transaction
@@ -56,8 +55,7 @@ def refresh() -> None:
 
 
 def _stamp_of(part: Part) -> vectors.Stamp:
-    fields: Any = part.meanings
-    return vectors.Stamp(*fields)
+    return vectors.Stamp(*part.meanings)
 
 
 def _saved_since(time: float) -> Q:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from blogrec.core.models import Run
 
@@ -28,7 +29,7 @@ class Part:
     amount: int
     version: int = 1
     # Of `content`: the `vectors.Stamp` of the meanings that went into it.
-    meanings: Sequence[str | int] = ()
+    meanings: Sequence[Any] = ()
 
 
 def parts_of(run: Run | None) -> dict[str, Part]:

@@ -77,8 +77,8 @@ class Planner:
         stages: list[Stage] = []
         for name in filter(due.__contains__, PARTS_OF[algorithm]):
             source = self._input_of(name)
-            stamp = self._meanings if name == "content" else ()
-            facts = self._now, source.digest, source.amount, VERSION, list(stamp)
+            stamp = [self._meanings.version, self._meanings.last_row] if name == "content" else []
+            facts = self._now, source.digest, source.amount, VERSION, stamp
             self._parts[name] = Part(self._run.pk, *facts)
             stages += self._stages(name, due) if source.amount else []
         parts = {name: asdict(part) for name, part in sorted(self._parts.items())}

@@ -27,7 +27,7 @@ from hadoop.ranking.picks import (
 )
 
 # Fewer readers than this, lately, make no post popular.
-_CROWD = 3
+_CROWD, _HALF_LIFE_OF_LATELY = 3, 48
 # By the kinds of hadoop.kernels.visits.
 _ACTS = ["wrote", "read", "liked", "favorited", "commented"]
 _TEXTS = {
@@ -92,7 +92,7 @@ def _by_numbers(pick: Pick, post: Post, trends: Trends) -> str:
     if readers < 2:
         return "barely-read" if readers else "unread"
     is_young = post.freshness > heat.freshness(now) - 1
-    lately = trends.visits_lately(np.array([post.pk]), now.timestamp())[0]
+    lately = trends.visits(np.array([post.pk]), _HALF_LIFE_OF_LATELY, now.timestamp())[0]
     is_in_demand = is_young or lately > _CROWD - 0.5
     is_claimed = pick.reason in (HOT, TRENDING)
     return pick.reason if is_claimed and is_in_demand and readers >= _CROWD else POPULAR

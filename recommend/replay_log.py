@@ -30,7 +30,7 @@ class Log:
     # The Unix time of each post id.
     published: np.ndarray
     # The posts that have a translation, and the group that they share with it.
-    groups: Mapping[int, int] = field(default_factory=dict)
+    groups: Mapping[int, int | None] = field(default_factory=dict)
     # The posts' term counts and their subjects, not centered.
     counts: Block | None = None
     subjects: Block | None = None

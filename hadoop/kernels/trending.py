@@ -7,7 +7,6 @@ from hadoop.kernels.visits import HOUR, NO_TIME, WRITTEN
 
 HALF_LIFE_HOURS = (3, 12, 48, 192, 768, 3072)
 PLAIN_HALF_LIFE = 12
-_LATELY_HOURS = 48
 # The heat of a post with no dated visit. Finite, so that it can be written as JSON.
 COLD = -1e9
 
@@ -57,10 +56,10 @@ class Trends:
         heat = self._heat.take(posts, axis=0, mode="clip")
         return np.exp(heat - heat.max(axis=0, initial=COLD)) * (heat > COLD / 2)
 
-    def visits_lately(self, posts: np.ndarray, now: float = 0) -> np.ndarray:
-        """Each halved for every two days of its age, at `now` or else at the latest visit."""
-        heat = self._heat.take(posts, axis=0, mode="clip")[:, HALF_LIFE_HOURS.index(_LATELY_HOURS)]
-        return np.exp(heat) * 0.5 ** (max(now - self._latest, 0) / (_LATELY_HOURS * HOUR))
+    def visits(self, posts: np.ndarray, half_life: int, now: float = 0) -> np.ndarray:
+        """Each post's decayed count, at `now` or else at the latest visit."""
+        heat = self._heat.take(posts, axis=0, mode="clip")[:, HALF_LIFE_HOURS.index(half_life)]
+        return np.exp(heat) * 0.5 ** (max(now - self._latest, 0) / (half_life * HOUR))
 
     def best(self, half_life: int, unwanted: np.ndarray, count: int) -> np.ndarray:
         """The hottest posts. Those with only undated visits follow, most read first."""

@@ -65,6 +65,13 @@ def closest_neighbors(said: Evidence, posts: np.ndarray) -> np.ndarray:
     return _by_readers(said, RP3, posts, 1e-9)
 
 
+@_feature(0.0, reason=READERS)
+def neighbors_per_reader(said: Evidence, posts: np.ndarray) -> np.ndarray:
+    """A new post's few readers may all be like this one, yet add up to little."""
+    scores = said.scores(RP3, posts) / (said.model.trends.readers(posts) + 2) ** 0.7
+    return np.log1p(10 * scores / (scores.max(initial=0) + 1e-9))
+
+
 @_feature(0.05)
 def agreement(said: Evidence, posts: np.ndarray) -> np.ndarray:
     """Many of the reader's posts leading to a candidate say more than one close one."""
@@ -101,7 +108,7 @@ def few_readers(said: Evidence, posts: np.ndarray) -> np.ndarray:
 @_feature(0.0)
 def recent_share(said: Evidence, posts: np.ndarray) -> np.ndarray:
     trends = said.model.trends
-    return trends.visits_lately(posts) / (trends.readers(posts) + 1)
+    return trends.visits(posts, PLAIN_HALF_LIFE) / (trends.readers(posts) + 1)
 
 
 @_feature(0.1, reason=TRENDING)

@@ -16,6 +16,7 @@ from recommend.queries import TALLY_DAYS, quality
 _WEIGHT_LABELS = {
     "neighbors": _("Read by the same people"),
     "closest_neighbors": _("Extra for the closest of those"),
+    "neighbors_per_reader": _("Share of its readers who read alike"),
     "agreement": _("Number of posts that lead to it"),
     "co_readers": _("More readers in common than by chance"),
     "als": _("Taste (ALS)"),
