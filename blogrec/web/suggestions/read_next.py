@@ -83,7 +83,7 @@ def personal(request: HttpRequest, slug: str) -> HttpResponse:
     posts = Post.objects.visible_to(request.user, own_drafts=True).only(
         "slug", "language", "translation_group"
     )
-    related = related_posts(Reader.of(request), get_object_or_404(posts, slug=slug))
+    related = related_posts(Reader.of(request), get_object_or_404(posts.at(slug)))
     _count(related)
     return render(request, "suggestions/partials/read_next_lists.html", {"related": related})
 

@@ -80,7 +80,7 @@ def click(request: HttpRequest, place: str, slot: int) -> HttpResponse:
 @rate_limited("react")
 def dismiss(request: HttpRequest, slug: str) -> HttpResponse:
     user = signed_in_user(request)
-    post = get_object_or_404(Post.objects.visible_to(user).as_cards(), slug=slug)
+    post = get_object_or_404(Post.objects.visible_to(user).as_cards().at(slug))
     if not (target := {"post": post, "author": post.author}.get(request.POST.get("what", ""))):
         raise BadRequest("what must be post or author")
     dismissal = actions.dismiss(user, target)
