@@ -45,7 +45,8 @@ def test_a_conflict_shows_the_language():
     post = update_post(make_post(), chosen_language="zh-hans")
     fields = {"title": post.title, "language": "", "revision": 1}
     refused = signed_in(post.author).post(f"/me/posts/{post.slug}/edit/", fields).text
-    assert "<del>Language: 中文</del>" in refused and "<ins>Language: Automatic</ins>" in refused
+    assert "<h3>Language</h3>" in refused
+    assert "<del>中文</del>" in refused and "<ins>Automatic</ins>" in refused
 
 
 @pytest.mark.django_db(transaction=True)

@@ -21,7 +21,8 @@ def test_a_writers_markup_stays_text(client):
     for url in ["/", post.get_absolute_url()]:
         text = client.get(url).text
         assert "&lt;i&gt;t&lt;/i&gt;" in text
-        assert "<i>" not in text and "x()" not in text
+        assert "<i>" not in text and "<script>x()" not in text
+        assert "&lt;script&gt;x()&lt;/script&gt;" in text
 
 
 def test_the_text_is_marked_with_its_own_language(client):
