@@ -14,6 +14,7 @@ from django.db.models.functions import Substr
 
 from blogrec.blog.models import Post
 from blogrec.core.bulk import BATCH_SIZE, batches, fetch_rows
+from blogrec.core.compiled import compiled
 from blogrec.meaning import text_model
 from blogrec.meaning.models import PostVectors
 from hadoop.meaning.encoder import SCALE as SCALE
@@ -90,12 +91,16 @@ def outdated(post_ids: Iterable[int] | None = None) -> set[int]:
 def passage_text(post: Post, number: int) -> str:
     """Without the title, unless that is all. Empty if the text is not what was embedded."""
     text = text_of(post.title, post.summary, post.html)
-    rows = _of(text_model.version()).filter(post=post, text_digest=digest(text))
-    for packed in rows.values_list("spans", flat=True):
+    for (packed,) in _spans(post.pk, text_model.version(), digest(text)):
         for start, end in np.frombuffer(packed, "<u4").reshape(-1, 2)[number : number + 1]:
             title = " ".join(post.title.split()) + "\n"
             return " ".join((text[start:end].removeprefix(title) or title).split())
     return ""
+
+
+@compiled
+def _spans(post: int, version: str, text_digest: str) -> QuerySet[PostVectors, Any]:
+    return _of(version).filter(post=post, text_digest=text_digest).values_list("spans")
 
 
 def digest(text: str) -> str:

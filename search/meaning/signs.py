@@ -93,12 +93,14 @@ class Signs:
         """A rough figure for every post id under `places`, which is 0 without vectors."""
         sizes = np.abs(vector)
         largest = np.argsort(-sizes)[: min(int(len(vector) * _COMPARED_SHARE), _MOST_COMPARED)]
-        signs, compared = _packed(np.array([vector > 0, np.isin(range(len(vector)), largest)]))
-        nearness = np.zeros(places, np.float32)
-        for table in filter(None, (self._stored, self._recent)):
-            indexed = table.posts < places
-            nearness[table.posts[indexed]] = 255 - table.differences(signs, compared)[indexed]
-        return nearness
+        is_compared = np.zeros(len(vector), bool)
+        is_compared[largest] = True
+        signs, compared = _packed(np.array([vector > 0, is_compared]))
+        tables = list(filter(None, (self._stored, self._recent)))
+        nearness = np.zeros(max(places, *(table.posts.max() + 1 for table in tables)), np.uint8)
+        for table in tables:
+            nearness[table.posts] = 255 - table.differences(signs, compared)
+        return nearness[:places].astype(np.float32)
 
     def catch_up(self, stamp: Stamp) -> None:
         with self._lock:
