@@ -16,6 +16,8 @@ from django.core.exceptions import ImproperlyConfigured
 
 T = TypeVar("T")
 
+_PRIVATE = ("*.sqlite3*", "cache", "jobs", "phone-logs", "traffic-logs", "uploads")
+
 
 def text(name: str, default: str = "") -> str:
     return os.environ.get(name, "").strip() or default
@@ -69,6 +71,9 @@ def redis_url(name: str) -> str:
     url = text(name)
     if url and not url.startswith(("redis://", "rediss://")):
         raise ImproperlyConfigured(f"{name} must start with redis:// or rediss://.")
+    # Celery would otherwise accept any certificate.
+    if url.startswith("rediss://") and "ssl_cert_reqs=" not in url:
+        url += f"{'&' if '?' in url else '?'}ssl_cert_reqs=required"
     return url
 
 
@@ -104,6 +109,12 @@ def home(name: str) -> Path:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
         raise ImproperlyConfigured(f"{name} must be a writable folder: {error}") from None
+    # The owner may have made the folder, open to others, before the site first wrote to it.
+    for pattern in _PRIVATE:
+        for path in folder.glob(pattern):
+            with suppress(OSError):
+                if (mode := path.stat().st_mode) & 0o077:
+                    path.chmod(mode & 0o700)
     return folder
 
 

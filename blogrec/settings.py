@@ -14,6 +14,9 @@ django_stubs_ext.monkeypatch()
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
+# The site's files hold password hashes, private posts and addresses.
+os.umask(0o077)
+
 CODE_ROOT = Path(__file__).parent.parent
 HOME = env.home("BLOGREC_HOME")
 SECRET_KEY = env.secret_key("BLOGREC_SECRET_KEY", HOME / "secret-key")
@@ -64,13 +67,19 @@ PHONE_HDFS_FOLDER = env.text("BLOGREC_PHONE_HDFS_FOLDER", "/ana/phone")
 # Mail is sent only if a server is named.
 
 EMAIL_HOST = env.text("BLOGREC_SMTP_HOST")
-EMAIL_PORT = env.number("BLOGREC_SMTP_PORT", 587)
 EMAIL_HOST_USER = env.text("BLOGREC_SMTP_USER")
 EMAIL_HOST_PASSWORD = env.text("BLOGREC_SMTP_PASSWORD")
 _SMTP_SECURITY = env.choice("BLOGREC_SMTP_SECURITY", "starttls", ["starttls", "tls", "none"])
 EMAIL_USE_TLS, EMAIL_USE_SSL = _SMTP_SECURITY == "starttls", _SMTP_SECURITY == "tls"
+EMAIL_PORT = env.number("BLOGREC_SMTP_PORT", 465 if EMAIL_USE_SSL else 587)
 EMAIL_TIMEOUT = 10
-DEFAULT_FROM_EMAIL = env.text("BLOGREC_MAIL_FROM", "blogrec@localhost")
+# Providers accept mail only from the address that signed in, or from the owner's own domain.
+_OWN_DOMAIN = next(
+    (host.lstrip(".") for host in env.words("BLOGREC_HOSTS") if host != "*"), "localhost"
+)
+DEFAULT_FROM_EMAIL = env.text(
+    "BLOGREC_MAIL_FROM", EMAIL_HOST_USER if "@" in EMAIL_HOST_USER else f"blogrec@{_OWN_DOMAIN}"
+)
 
 # Django
 
@@ -153,16 +162,16 @@ WSGI_APPLICATION = "blogrec.wsgi.application"
 DATABASES = {"default": env.database("DATABASE_URL", HOME)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
+HOME_CACHE: dict[str, Any] = {"LOCATION": str(HOME / "cache"), "SHARDS": 2, "DATABASE_TIMEOUT": 1}
 CACHES: dict[str, dict[str, Any]] = {
     "default": {
-        "BACKEND": "django_redis.cache.RedisCache",
+        "BACKEND": "blogrec.core.redis_cache.RedisCache",
         "LOCATION": REDIS_URL,
         # The cache holds nothing the site needs, so a Redis outage is only a miss.
         "OPTIONS": {"IGNORE_EXCEPTIONS": True, "SOCKET_CONNECT_TIMEOUT": 1, "SOCKET_TIMEOUT": 1},
     }
     if REDIS_URL
-    else {"BACKEND": "diskcache.DjangoCache", "LOCATION": str(HOME / "cache"), "SHARDS": 2}
-    | {"DATABASE_TIMEOUT": 1}
+    else {"BACKEND": "diskcache.DjangoCache", **HOME_CACHE}
 }
 
 AUTH_USER_MODEL = "accounts.User"

@@ -27,6 +27,8 @@ def launch(job: str, arguments: list[str], runner: str, options: dict[str, Any])
 
 if __name__ == "__main__":
     logging.basicConfig(level=logging.INFO, format="%(message)s")
+    # In a task, mrjob makes sys.stderr a binary file, to which no warning can be written.
+    logging.captureWarnings(True)
     try:
         launch(**json.loads(Path(sys.argv[1]).read_bytes()))
     except Exception as error:

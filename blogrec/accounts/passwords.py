@@ -80,8 +80,7 @@ def reset_password(uid: str, token: str, new_password: str) -> None:
 
 
 def _was_just_mailed(user: User) -> bool:
-    # An unreachable cache answers None.
-    return cache.add(f"reset-mail:{user.pk}", True, SECONDS_BETWEEN_MAILS) is False
+    return not cache.add(f"reset-mail:{user.pk}", True, SECONDS_BETWEEN_MAILS)
 
 
 def _send_or_log(message: EmailMessage) -> None:

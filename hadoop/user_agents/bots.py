@@ -8,9 +8,10 @@ import re
 from collections import defaultdict
 from functools import cache
 
-from crawlerdetect.crawlerdetect import get_compiled_exclusions_regex
 from crawlerdetect.providers.crawlers import data as listed
+from crawlerdetect.providers.exclusions import data as harmless
 
+_HARMLESS = re.compile("|".join(harmless), re.IGNORECASE)
 _LONGEST_NAME = 100
 _KEY_LENGTH = 3
 _PLAIN_START = re.compile(r"\^?([\w -]{3})(?![?*{])")
@@ -46,7 +47,7 @@ def bot_name(user_agent: str) -> str:
     if _IN_APP.search(user_agent) and not _SURELY_A_BOT.search(user_agent):
         return ""
     # Headers are ASCII, and other letters can change length with their case.
-    text = get_compiled_exclusions_regex().sub("", user_agent).encode("ascii", "replace").decode()
+    text = _HARMLESS.sub("", user_agent).encode("ascii", "replace").decode()
     lower, (by_start, others) = text.lower(), _index()
     starts = by_start.keys() & {lower[n : n + _KEY_LENGTH] for n in range(len(lower))}
     patterns = [*(pattern for start in starts for pattern in by_start[start]), *others]

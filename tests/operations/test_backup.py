@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 import threading
 from zipfile import ZipFile
 
@@ -14,7 +16,7 @@ from blogrec.core.models import Run
 from recommend.models import UserList
 from tests.factories import command, favorite, like, make_post, make_user
 from worker import home_lock
-from worker.backup import rows
+from worker.backup import rows, scratch
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -169,3 +171,21 @@ def test_what_the_site_rebuilds_is_left_out(home, tmp_path):
     with ZipFile(command("backup", tmp_path).strip()) as archive:
         files = {name for name in archive.namelist() if name.startswith("files/")}
     assert files == {f"files/{kept}", "files/secret-key", "files/uploads/图.png"}
+
+
+def test_a_backup_removes_what_a_killed_one_left_but_not_a_living_ones(home, tmp_path):
+    code = (
+        "import os, sys, pathlib; from worker.backup.scratch import folder_in\n"
+        "with folder_in(pathlib.Path(sys.argv[1]), sys.argv[2]): os.kill(os.getpid(), 9)"
+    )
+    for place in ((tmp_path, ".partial-"), (home, "tmp-backup-")):
+        subprocess.run([sys.executable, "-c", code, *place], check=False)
+    (tmp_path / ".partial-of-someone-else").mkdir()
+    assert len([*tmp_path.glob(".partial-*"), *home.glob("tmp*")]) == 3
+    command("backup", tmp_path / "first.zip")
+    assert [*tmp_path.glob(".partial-*"), *home.glob("tmp*")] == [
+        tmp_path / ".partial-of-someone-else"
+    ]
+    with scratch.folder_in(tmp_path, ".partial-") as living:
+        command("backup", tmp_path / "second.zip")
+        assert living.exists()

@@ -106,6 +106,13 @@ def test_a_failed_task_leaves_the_last_results(roll_up, viewed_post, fault, caus
     assert served() == {viewed_post.pk: 2}
 
 
+def test_a_tasks_warning_is_logged_and_fails_nothing(roll_up, viewed_post):
+    roll_up.fault = "warn"
+    run = run_job(roll_up)
+    assert (run.state, served()) == ("succeeded", {viewed_post.pk: 2})
+    assert "UserWarning: the kernel is 吃力" in run.log
+
+
 def test_a_hanging_task_is_stopped_at_the_time_limit(roll_up, viewed_post, time_ends_on_hang):
     roll_up.fault = "hang"
     assert "count timed out after 3600 seconds" in run_job(roll_up).error

@@ -18,7 +18,7 @@ _RUN_INPUTS = ("jobs/*/*/input", "jobs/*/*/scratch")
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
-    """In the home, since links and renames work only within one file system."""
+    """In the home, since renames work only within one file system."""
     with tempfile.TemporaryDirectory(dir=settings.HOME) as folder:
         yield Path(folder)
 

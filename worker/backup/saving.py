@@ -1,7 +1,6 @@
 import io
 import json
 import os
-import tempfile
 from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -10,7 +9,17 @@ from django.conf import settings
 from django.utils import timezone
 
 from blogrec.core.progress import progress
-from worker.backup import FILES, FORMAT, MANIFEST, BackupError, home, rows, schema, table_member
+from worker.backup import (
+    FILES,
+    FORMAT,
+    MANIFEST,
+    BackupError,
+    home,
+    rows,
+    schema,
+    scratch,
+    table_member,
+)
 
 
 def save(path: Path) -> dict[str, Any]:
@@ -23,8 +32,8 @@ def save(path: Path) -> dict[str, Any]:
         raise BackupError(f"There is no folder {path.parent}.")
     if not (migrations := schema.applied()):
         raise BackupError(f"There is no site in {settings.HOME}. Check BLOGREC_HOME.")
-    with tempfile.TemporaryDirectory(prefix=".partial-", dir=path.parent) as folder:
-        draft = Path(folder, path.name)
+    with scratch.folder_in(path.parent, ".partial-") as folder:
+        draft = folder / path.name
         # It holds password hashes, tokens and the secret key.
         draft.touch(mode=0o600)
         with draft.open("wb") as file:
@@ -39,7 +48,8 @@ def save(path: Path) -> dict[str, Any]:
 
 
 def _write(archive: ZipFile, migrations: schema.Migrations) -> dict[str, Any]:
-    with home.scratch_folder() as pins:
+    # In the home, since links work only within one file system.
+    with scratch.folder_in(settings.HOME, "tmp-backup-") as pins:
         # The site writes a file before the row that names it, and deletes it after that row.
         # So the files from just before and just after the snapshot include all that it names.
         home.pin_files(pins)

@@ -3,6 +3,7 @@
 import os
 import signal
 import time
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +24,8 @@ class CountViews(BlockJob):
     def mapper(self, _, block):
         if self.options.fault == "raise":
             raise ValueError("the kernel is broken")
+        if self.options.fault == "warn":
+            warnings.warn("the kernel is 吃力", stacklevel=1)
         if self.options.fault == "kill":
             os.kill(os.getpid(), signal.SIGKILL)
         if self.options.fault == "hang":
