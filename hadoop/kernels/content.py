@@ -80,7 +80,8 @@ def vectors_of(counts: Block, known: Block, post_count: int) -> Block:
     is_known = np.append(known["term"], 0)[place] == counts["term"]
     posts_with = np.where(is_known, np.append(known["posts"], 1)[place], 1).astype(np.float32)
     # The root, as a cosine multiplies two weights. Squared, a few rare words would decide all.
-    weight = (1 + np.log(counts["count"])) * np.sqrt(np.log((post_count + 2) / posts_with))
+    rarity = np.sqrt(np.log((post_count + 2) / posts_with))
+    weight = (1 + np.log(counts["count"])) * rarity
     # The second bound keeps the product from growing with the square of the posts.
     too_common = min(max(3, 0.6 * post_count), max(3000, 0.02 * post_count))
     # The larger the site, the likelier that a word of one post alone is a name or a slip.
@@ -89,8 +90,8 @@ def vectors_of(counts: Block, known: Block, post_count: int) -> Block:
     taken = np.bincount(counts["post"], weight**2 * (1 - doubt**2))
     taken = taken.clip(max=10 * np.log(post_count + 2))
     rows = {"post": counts["post"], "term": counts["term"], "weight": (weight * doubt).astype("f4")}
-    rows = take_rows(rows, posts_with <= too_common)
-    rows = take_rows(rows, np.lexsort((-rows["weight"], rows["post"])))
+    order = np.lexsort((-rows["weight"] * rarity, rows["post"]))
+    rows = take_rows(rows, order[posts_with[order] <= too_common])
     rank = np.arange(len(rows["post"])) - np.searchsorted(rows["post"], rows["post"])
     rows = take_rows(rows, rank < terms_kept(post_count))
     lengths = np.sqrt(np.bincount(rows["post"], rows["weight"] ** 2, len(taken)) + taken)
