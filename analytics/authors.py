@@ -69,4 +69,4 @@ def _events(posts: QuerySet[Post], period: Period) -> list[QuerySet[Event] | Que
         for day in (period.first, period.last + timedelta(1))
     )
     within = {"post__in": posts, "time__gte": start, "time__lt": end}
-    return [Event.objects.filter(**within), GuestEvent.objects.filter(**within)]
+    return [Event.objects.filter(**within), GuestEvent.objects.filter(**within, is_counted=True)]

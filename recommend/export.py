@@ -89,7 +89,8 @@ def _authorless_posts() -> Block:
 
 
 def _guest_blocks() -> Iterator[Block]:
-    left, number = GuestEvent.objects.all(), FIRST_GUEST
+    counted = GuestEvent.objects.filter(is_counted=True)
+    left, number = counted, FIRST_GUEST
     while True:
         last = _boundary(left, "guest")
         events = left.filter(guest__lte=last) if last else left
@@ -100,7 +101,7 @@ def _guest_blocks() -> Iterator[Block]:
             number = int(users.max()) + 1
         if not last:
             return
-        left = GuestEvent.objects.filter(guest__gt=last)
+        left = counted.filter(guest__gt=last)
 
 
 def _boundary(events: QuerySet[Any], reader: str) -> Any:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
+from typing import Any
 
 from crawlerdetect import CrawlerDetect
 from django.contrib.sessions.backends.base import SessionBase
@@ -22,6 +23,9 @@ from blogrec.core.compiled import as_update, compiled
 from blogrec.notifications.actions import notify, withdraw
 from blogrec.notifications.models import Notification
 
+# Guests cost nothing to make up, so only so many from one address count for a post.
+GUESTS_AN_ADDRESS = 5
+
 
 def record_read(reader: Reader, post: Post, user_agent: str = "") -> None:
     if (post.pk, Kind.VIEW) not in acts_on(reader, [post.pk]):
@@ -29,7 +33,7 @@ def record_read(reader: Reader, post: Post, user_agent: str = "") -> None:
 
 
 def record_first_read(reader: Reader, post: Post, user_agent: str = "") -> None:
-    """For a reader who had no view of the post a moment ago. Two statements, as it is frequent."""
+    """For a reader who had no view of the post a moment ago. Few statements, as it is frequent."""
     is_bot = not reader.viewer.is_authenticated and _is_crawler(user_agent[:500])
     is_own = reader.viewer.is_authenticated and reader.viewer.pk == post.author_id
     if is_bot or is_own or not post.is_live:
@@ -37,9 +41,27 @@ def record_first_read(reader: Reader, post: Post, user_agent: str = "") -> None:
     # Fails if another request recorded the same read first, or deleted the post.
     with suppress(IntegrityError):
         with transaction.atomic():
+            # This also locks the post.
             _count_read(post.pk)
-            reader.new_event(post.pk, Kind.VIEW, int(timezone.now().timestamp())).save()
-        post.reader_count += 1
+            if not (is_counted := _store_event(reader, post, Kind.VIEW)):
+                _count([post.pk], Kind.VIEW, -1)
+        post.reader_count += is_counted
+
+
+def _store_event(reader: Reader, post: Post, kind: Kind) -> bool:
+    """With the post locked. Says whether the event counts."""
+    event = reader.new_event(post.pk, kind, int(timezone.now().timestamp()))
+    if isinstance(event, GuestEvent) and event.source:
+        event.is_counted = len(_counted_from(event.source)) < GUESTS_AN_ADDRESS
+        # So that a flood does not lengthen that lookup.
+        event.source = event.source if event.is_counted else ""
+    event.save()
+    return event.is_counted
+
+
+@compiled
+def _counted_from(source: str) -> QuerySet[GuestEvent, Any]:
+    return GuestEvent.objects.filter(source=source).values_list("pk")
 
 
 @compiled
@@ -66,8 +88,8 @@ def add_event(reader: Reader, post: Post, kind: Kind) -> None:
         return
     with transaction.atomic():
         if lock_posts([post.pk]) and not existing.exists():
-            reader.new_event(post.pk, kind, int(timezone.now().timestamp())).save()
-            _count([post.pk], kind, +1)
+            if _store_event(reader, post, kind):
+                _count([post.pk], kind, +1)
             if kind == Kind.LIKE and reader.viewer.is_authenticated:
                 notify(post.author_id, reader.viewer.pk, Notification.Kind.LIKE, post_id=post.pk)
     _refresh_counter(post, kind)
@@ -75,8 +97,10 @@ def add_event(reader: Reader, post: Post, kind: Kind) -> None:
 
 def remove_event(reader: Reader, post: Post, kind: Kind) -> None:
     with transaction.atomic():
-        if lock_posts([post.pk]) and reader.events().filter(post=post, kind=kind).delete()[0]:
-            _count([post.pk], kind, -1)
+        if lock_posts([post.pk]) and (
+            event := reader.events().filter(post=post, kind=kind).first()
+        ):
+            delete_event(event)
             if kind == Kind.LIKE and reader.viewer.is_authenticated:
                 withdraw(post.author_id, reader.viewer.pk, Notification.Kind.LIKE, post_id=post.pk)
     _refresh_counter(post, kind)
@@ -85,7 +109,8 @@ def remove_event(reader: Reader, post: Post, kind: Kind) -> None:
 def delete_event(event: Event | GuestEvent) -> None:
     """Take back an event on its reader's behalf."""
     with transaction.atomic():
-        if lock_posts([event.post_id]) and type(event).objects.filter(pk=event.pk).delete()[0]:
+        stored = type(event).objects.filter(pk=event.pk)
+        if lock_posts([event.post_id]) and stored.delete()[0] and event.is_counted:
             _count([event.post_id], Kind(event.kind), -1)
 
 
@@ -102,14 +127,16 @@ def adopt_guest_events(session: SessionBase, user: User) -> None:
             # Authors are not their own readers.
             written = user.posts.filter(pk__in=post_ids).values_list("pk", flat=True)
             own |= {(post_id, Kind.VIEW) for post_id in written}
-            rows = list(moving.values_list("post_id", "kind", "time"))
+            rows = list(moving)
+            new = [row for row in rows if (row.post_id, row.kind) not in own]
             Event.objects.bulk_create(
-                Event(user=user, post_id=post_id, kind=kind, time=time)
-                for post_id, kind, time in rows
-                if (post_id, kind) not in own
+                Event(user=user, post_id=row.post_id, kind=row.kind, time=row.time) for row in new
             )
+            twice = [row for row in rows if (row.post_id, row.kind) in own and row.is_counted]
+            not_yet = [row for row in new if not row.is_counted]
             for kind in Kind:
-                _count([row[0] for row in rows if row[1] == kind and row[:2] in own], kind, -1)
+                for events, change in ((twice, -1), (not_yet, +1)):
+                    _count([row.post_id for row in events if row.kind == kind], kind, change)
             moving.delete()
 
 

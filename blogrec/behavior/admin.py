@@ -48,7 +48,7 @@ class EventAdmin(BaseEventAdmin):
 
 @admin.register(GuestEvent)
 class GuestEventAdmin(BaseEventAdmin):
-    list_display: Any = ["guest", "kind", "post", "when"]
+    list_display: Any = ["guest", "kind", "post", "when", "is_counted"]
     fields = [*list_display]
     list_select_related = ["post"]
     search_fields = ["guest__exact"]

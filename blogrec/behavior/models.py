@@ -35,6 +35,8 @@ class Event(BaseEvent):
         settings.AUTH_USER_MODEL, models.CASCADE, db_index=False, verbose_name=_("user")
     )
 
+    is_counted = True
+
     class Meta:
         verbose_name = _("event")
         verbose_name_plural = _("events")
@@ -43,6 +45,10 @@ class Event(BaseEvent):
 
 class GuestEvent(BaseEvent):
     guest = models.CharField(_("guest"), max_length=32)
+    # A keyed hash of the guest's address, the post and the kind, so it links no two posts.
+    source = models.CharField(max_length=32, blank=True, db_index=True, editable=False)
+    # One that is not counted is still the guest's own like or read.
+    is_counted = models.BooleanField(_("counted"), default=True, editable=False)
 
     class Meta:
         verbose_name = _("guest event")

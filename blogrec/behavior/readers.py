@@ -7,9 +7,11 @@ from typing import Any, Self
 from django.contrib.sessions.backends.base import SessionBase
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils.crypto import salted_hmac
 
 from blogrec.accounts.models import User, Viewer
 from blogrec.behavior.models import Event, GuestEvent, Kind
+from blogrec.core.proxies import parse_address
 
 GUEST_SESSION_KEY = "guest"
 
@@ -18,10 +20,11 @@ GUEST_SESSION_KEY = "guest"
 class Reader:
     viewer: Viewer
     session: SessionBase | None = None
+    address: str = ""
 
     @classmethod
     def of(cls, request: HttpRequest) -> Self:
-        return cls(request.user, request.session)
+        return cls(request.user, request.session, request.META.get("REMOTE_ADDR", ""))
 
     @property
     def key(self) -> int | str | None:
@@ -43,4 +46,12 @@ class Reader:
         if self.session is None:
             raise ValueError("A guest needs a session to be remembered by.")
         guest = self.session.setdefault(GUEST_SESSION_KEY, secrets.token_hex(16))
-        return GuestEvent(guest=guest, post_id=post_id, kind=kind, time=time)
+        source = self._source(post_id, kind)
+        return GuestEvent(guest=guest, post_id=post_id, kind=kind, time=time, source=source)
+
+    def _source(self, post_id: int, kind: Kind) -> str:
+        if not (address := parse_address(self.address)):
+            return ""
+        # One IPv6 customer has a whole /64.
+        network = address.packed[:8].hex()
+        return salted_hmac("guest-source", f"{network} {post_id} {kind.value}").hexdigest()[:32]

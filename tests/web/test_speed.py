@@ -26,7 +26,7 @@ def no_expiry(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("url", "first_visit", "return_visit"), [("/", 2, 3), ("/hot/", 3, 4), ("/posts/one/", 4, 3)]
+    ("url", "first_visit", "return_visit"), [("/", 2, 3), ("/hot/", 3, 4), ("/posts/one/", 5, 3)]
 )
 def test_a_guests_queries(url, first_visit, return_visit):
     make_post("One", category="Food", tags=["tea"])

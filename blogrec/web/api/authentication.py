@@ -40,7 +40,7 @@ def reader_of(request: Request) -> Reader:
         return reader
     unsaved_session = SessionStore()
     unsaved_session[GUEST_SESSION_KEY] = key
-    return Reader(reader.viewer, unsaved_session)
+    return Reader(reader.viewer, unsaved_session, reader.address)
 
 
 def guest_key_of(reader: Reader) -> str | None:
