@@ -4,6 +4,7 @@ from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.db.models import Value
 from django.db.models.functions import Lower
+from django.dispatch import Signal
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from rest_framework.authtoken.models import Token
@@ -12,6 +13,9 @@ from blogrec.accounts.models import User
 
 PROFILE_FIELDS = ["nickname", "bio", "website", "email", "phone", "language", "suggestion_language"]
 CURRENT_PASSWORD_HELP = gettext_lazy("Needed only to change your email.")
+
+# Sent before an account is deleted, for apps to remove what would take one transaction too long.
+leaving = Signal()
 
 
 def register(
@@ -87,6 +91,14 @@ def delete_own_account(user: User, password: str) -> None:
     others = User.objects.filter(is_superuser=True, is_active=True).exclude(pk=user.pk)
     if user.is_superuser and not others.exists():
         raise ValidationError(_("You are the only administrator. Appoint another one first."))
+    delete_account(user)
+
+
+def delete_account(user: User) -> None:
+    """Hide it at once, then erase it in short transactions. Call it outside of one."""
+    user.is_active = False
+    user.save(update_fields=["is_active"])
+    leaving.send(User, instance=user)
     user.delete()
 
 

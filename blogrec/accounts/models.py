@@ -70,6 +70,15 @@ class User(AbstractUser):
     def display_name(self) -> str:
         return self.nickname or self.username
 
+    @property
+    def is_moderator(self) -> bool:
+        return self.is_staff and self.has_perm("moderation.moderate")
+
+    @property
+    def query_traits(self) -> dict[str, bool]:
+        """For `compiled`: moderators' queries differ, so their stand-in has to be one."""
+        return {"is_staff": True, "is_superuser": True} if self.is_moderator else {}
+
     def get_full_name(self) -> str:
         return self.display_name
 
@@ -78,3 +87,7 @@ class User(AbstractUser):
 
 
 Viewer = User | AnonymousUser
+
+
+def is_moderator(viewer: Viewer) -> bool:
+    return viewer.is_authenticated and viewer.is_moderator

@@ -11,22 +11,29 @@ from blogrec.accounts.models import User
 # dismissed or reported them, so they get it only where they can see it on the site too.
 _SEEN_BY_BOTH = {"friends.friendship", "follows.follow"}
 _SECRETS = {"accounts.user.password", "authtoken.token.key", "moderation.invitation.code"}
+# Someone else's writing.
+_SECRETS |= {"moderation.report.title", "moderation.report.text"}
 
 Rows = Iterator[dict[str, Any]]
 
 
-def tables(user: User) -> Iterator[tuple[str, Rows]]:
-    """A name and the rows, for the account and for each relation that has any."""
+def tables(user: User, unnamed: QuerySet[User]) -> Iterator[tuple[str, Rows]]:
+    """A name and the rows, for the account and for each relation that has any.
+
+    Rows that name one of the `unnamed` are left out, as the site leaves them out.
+    """
     yield "account", readable(User.objects.filter(pk=user.pk))
     for relation in User._meta.get_fields(include_hidden=True):
         if relation.concrete or not (relation.one_to_many or relation.one_to_one):
             continue
         field: Any = relation.remote_field
         meta = field.model._meta
-        first = next(each for each in meta.concrete_fields if each.related_model is User)
-        if meta.proxy or (field != first and meta.label_lower not in _SEEN_BY_BOTH):
+        people = [each for each in meta.concrete_fields if each.related_model is User]
+        if meta.proxy or (field != people[0] and meta.label_lower not in _SEEN_BY_BOTH):
             continue
         rows = field.model._base_manager.filter(**{field.name: user})
+        for person in people:
+            rows = rows.exclude(**{f"{person.name}__in": unnamed})
         if rows.exists():
             yield f"{meta.label_lower}.{field.name}", readable(rows)
 

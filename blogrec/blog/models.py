@@ -20,7 +20,7 @@ from blogrec.core.fields import KeyField
 from blogrec.core.languages import Language, reader_language
 from blogrec.core.markdown.detection import detect_language
 from blogrec.core.tracking import TrackedModel
-from blogrec.friends.rules import is_friend_of, not_blocked
+from blogrec.friends.rules import is_friend_of, not_hidden
 
 KEY_LENGTH = 255
 TITLE_LENGTH = 1000
@@ -109,7 +109,7 @@ class PostQuerySet(models.QuerySet["Post"]):
             audience |= Q(status=Post.Status.FRIENDS) & close
         rule = (
             audience
-            & not_blocked(viewer, "author")
+            & not_hidden(viewer, "author")
             # Undated posts pass. As a negation, this tempts no planner from a better index.
             & ~Q(published_at__gt=now or timezone.now())
             & (Q(author__is_active=True) | Q(author__isnull=True))

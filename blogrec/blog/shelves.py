@@ -34,8 +34,10 @@ def shelf_for(viewer: Viewer, pulse: Pulse | None = None) -> "Shelf":
     friends: frozenset[int] = frozenset()
     if isinstance(viewer, User):
         ties = _ties(viewer, with_friends=bool(known.friends_only_authors))
-        blocked = frozenset(person for person, is_friend in ties if not is_friend)
-        friends = known.friends_only_authors & {viewer.pk, *(person for person, _ in ties)}
+        if not viewer.is_moderator:
+            blocked = frozenset(person for person, is_friend in ties if not is_friend)
+        close = (person for person, is_friend in ties if is_friend)
+        friends = known.friends_only_authors & {viewer.pk, *close}
     scheduled = known.scheduled_count()
     key = (known.pulse, known.loaded_at, scheduled, blocked, friends)
     return _shelves.get_or_make(key, lambda: Shelf(key, known, scheduled, blocked, friends))

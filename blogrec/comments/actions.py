@@ -1,8 +1,10 @@
+from collections import Counter
 from datetime import timedelta
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
+from django.dispatch import Signal
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -13,12 +15,16 @@ from blogrec.blog.models import Post
 from blogrec.comments.models import Comment, readable_by, recount
 from blogrec.core.bulk import batches
 from blogrec.core.markdown import plain_text
+from blogrec.friends.rules import not_blocked
 from blogrec.notifications.actions import notify, withdraw_for_comments
 from blogrec.notifications.models import Notification
 
 MAX_PER_POST = 10_000
 # The same text again this soon is a double click or a retry.
 _REPEAT_WINDOW = timedelta(minutes=1)
+
+# Sent with the `ids` of comments that have lost their text, for whoever keeps a copy.
+erased = Signal()
 
 
 def add_comment(author: User, post: Post, body: str, parent_id: int | None = None) -> Comment:
@@ -35,6 +41,8 @@ def add_comment(author: User, post: Post, body: str, parent_id: int | None = Non
             comment.parent = answerable.filter(pk=parent_id).first()
             if comment.parent is None:
                 raise ValidationError({"parent": _("That comment is no longer there.")})
+            if not answerable.filter(not_blocked(author, "author"), pk=parent_id).exists():
+                raise ValidationError({"parent": _("You can't reply to this person.")})
         recent = post.comments.filter(author=author, created_at__gt=timezone.now() - _REPEAT_WINDOW)
         for earlier in recent.filter(parent=comment.parent):
             if earlier.body == comment.body:
@@ -85,12 +93,26 @@ def delete_comments(comments: QuerySet[Comment]) -> None:
         Comment.objects.filter(pk__in=ids).update(
             status=Comment.Status.DELETED, author=None, guest_name="", body="", html=""
         )
-    # An imported row stays too, or the next import would bring the comment back.
-    needless = Comment.objects.filter(status=Comment.Status.DELETED, replies=None, import_key=None)
-    for batch in batches(post_ids):
-        while needless.filter(post__in=batch).delete()[0]:
-            pass
+        erased.send(Comment, ids=ids)
+    for post_id in post_ids:
+        for ids in batches(_needless_blanks(post_id)):
+            Comment.objects.filter(pk__in=ids).delete()
     recount(post_ids)
+
+
+def _needless_blanks(post_id: int) -> list[int]:
+    """The blank rows that lead to no reply, each before its parent."""
+    thread = Comment.objects.filter(post=post_id)
+    # An imported row stays too, or the next import would bring the comment back.
+    blank = thread.filter(status=Comment.Status.DELETED, import_key=None)
+    parents = dict(blank.values_list("pk", "parent"))
+    replies = Counter(thread.values_list("parent", flat=True))
+    needless = [pk for pk in parents if not replies[pk]]
+    for pk in needless:
+        replies[parent := parents[pk]] -= 1
+        if parent in parents and not replies[parent]:
+            needless.append(parent)
+    return needless
 
 
 def _set_text(comment: Comment, body: str) -> None:

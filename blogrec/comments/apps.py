@@ -9,8 +9,10 @@ class CommentsConfig(AppConfig):
     verbose_name = _("Comments")
 
     def ready(self) -> None:
+        from blogrec.accounts.actions import leaving
         from blogrec.comments import receivers
 
+        leaving.connect(receivers.erase_writing)
         # Signals, because the admin site also changes and deletes users.
         pre_delete.connect(receivers.erase_comments, sender=settings.AUTH_USER_MODEL)
         post_save.connect(receivers.recount_on_suspension, sender=settings.AUTH_USER_MODEL)

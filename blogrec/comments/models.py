@@ -10,13 +10,13 @@ from django.utils import timezone
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
-from blogrec.accounts.models import Viewer
+from blogrec.accounts.models import User, Viewer
 from blogrec.blog.models import KEY_LENGTH, Post
 from blogrec.comments import rendering
 from blogrec.core import markdown
 from blogrec.core.bulk import batches
 from blogrec.core.fields import KeyField
-from blogrec.friends.rules import not_blocked
+from blogrec.friends.rules import not_hidden
 
 BODY_LENGTH = 20_000
 GUEST_NAME_LENGTH = 255
@@ -26,8 +26,15 @@ def readable_by(viewer: Viewer) -> Q:
     """The comments that the viewer may read, under a post that they may open."""
     rule = Q(status=Comment.Status.PUBLISHED) & (Q(author__is_active=True) | Q(author=None))
     if viewer.is_authenticated:
-        return rule & not_blocked(viewer, "author") | Q(author=viewer)
+        if unhidden := not_hidden(viewer, "author"):
+            # Authors answer for what stands under their posts.
+            rule &= unhidden | Q(post__author=viewer)
+        return rule | Q(author=viewer)
     return rule
+
+
+def _post_is_open(viewer: Viewer) -> Exists:
+    return Exists(Post.objects.visible_to(viewer, own_drafts=True).filter(pk=OuterRef("post")))
 
 
 class CommentQuerySet(models.QuerySet["Comment"]):
@@ -35,8 +42,15 @@ class CommentQuerySet(models.QuerySet["Comment"]):
         return self.filter(readable_by(AnonymousUser()))
 
     def visible_to(self, viewer: Viewer) -> Self:
-        posts = Post.objects.visible_to(viewer, own_drafts=True).filter(pk=OuterRef("post"))
-        return self.filter(readable_by(viewer), Exists(posts))
+        return self.filter(readable_by(viewer), _post_is_open(viewer))
+
+    def within_reach(self, user: User) -> Self:
+        """The visible ones, and the user's own under posts that have closed to them."""
+        readable = self.filter(readable_by(user)).annotate(post_is_open=_post_is_open(user))
+        return readable.filter(Q(post_is_open=True) | Q(author=user))
+
+    def written_by(self, user: User) -> Self:
+        return self.within_reach(user).filter(author=user).with_post().order_by("-pk")
 
     def with_post(self) -> Self:
         return self.select_related("author", "post").defer("post__body", "post__html", "post__toc")
@@ -84,6 +98,8 @@ class Comment(models.Model):
 
     objects = CommentQuerySet.as_manager()
 
+    # For the current reader, where `within_reach` gave the comment.
+    post_is_open = True
     _rendered_body: str | None = None
 
     class Meta:

@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
-from django.db.models import Case, When
+from django.db.models import Case, QuerySet, When
 
 from blogrec.accounts.models import Viewer
 from blogrec.blog.models import Post
 from blogrec.comments.models import Comment, readable_by
+from blogrec.core.compiled import compiled
 
 
 @dataclass
@@ -20,6 +22,16 @@ class Entry:
     depth: int
     is_readable: bool
     comment: Comment | None = None
+
+
+def has_any(post: Post, viewer: Viewer) -> bool:
+    """The count leaves out held comments, which their writers see."""
+    return bool(post.comment_count or (viewer.is_authenticated and _own(post.pk, viewer.pk)))
+
+
+@compiled
+def _own(post: int, user: int) -> QuerySet[Comment, Any]:
+    return Comment.objects.filter(post=post, author=user).values_list("pk")[:1]
 
 
 def outline(post: Post, viewer: Viewer) -> list[Entry]:

@@ -1,5 +1,6 @@
 """Moving many rows at once, where building a model instance for each would cost the most."""
 
+import time
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, TypeVar
@@ -11,6 +12,7 @@ T = TypeVar("T")
 # Below the 999 parameters that Django allows in one SQLite statement.
 BATCH_SIZE = 900
 _ROWS_PER_TRANSACTION = 5000
+_SECONDS_BETWEEN_BREAKS, _BREAK_SECONDS = 0.25, 0.11
 _STORED_AS_GIVEN = (models.CharField, models.TextField, models.IntegerField, models.FloatField)
 
 
@@ -18,6 +20,16 @@ def batches(items: Iterable[T], size: int = BATCH_SIZE) -> Iterator[list[T]]:
     iterator = iter(items)
     while batch := list(islice(iterator, size)):
         yield batch
+
+
+def with_breaks(items: Iterable[T]) -> Iterator[T]:
+    """For a transaction an item. SQLite has no queue: writers that wait try every 0.1 s."""
+    since = time.monotonic()
+    for item in items:
+        if time.monotonic() - since > _SECONDS_BETWEEN_BREAKS and not connection.in_atomic_block:
+            time.sleep(_BREAK_SECONDS)
+            since = time.monotonic()
+        yield item
 
 
 def insert_rows(

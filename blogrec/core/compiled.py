@@ -25,7 +25,8 @@ def compiled(build: Callable[P, QuerySet[Any, Any]]) -> Callable[P, Rows]:
     """Makes a function that returns a `values_list` give its rows, as the driver returns them.
 
     Positional ids, strings, times, lists of ids and rows may vary, if `build` only puts them
-    into lookups unchanged (of a row, its key). Keyword arguments select a different statement.
+    into lookups unchanged (of a row, its key). Keyword arguments select a different statement,
+    and so do a row's `query_traits`: the values of fields that its stand-in is given.
     """
     statements: dict[Any, tuple[str, list[tuple[int | None, Any]]]] = {}
 
@@ -57,8 +58,14 @@ def as_update(rows: QuerySet[Any], **values: Any) -> QuerySet[Any]:
 
 
 def _shape(value: Any) -> Any:
-    # Not type(), which would see only the lazy wrapper of a request's user.
+    if isinstance(value, Model):
+        # Not type(), which would see only the lazy wrapper of a request's user.
+        return value.__class__, *_traits(value).items()
     return len(value) if isinstance(value, list) else value.__class__
+
+
+def _traits(row: Model) -> dict[str, Any]:
+    return getattr(row, "query_traits", {})
 
 
 def _stand_in(value: Any, numbers: Iterator[int]) -> Any:
@@ -66,7 +73,7 @@ def _stand_in(value: Any, numbers: Iterator[int]) -> Any:
         case list():
             return [next(numbers) for _ in value]
         case Model():
-            return value.__class__(pk=next(numbers))
+            return value.__class__(pk=next(numbers), **_traits(value))
         case datetime():
             return _STAND_IN_TIME + timedelta(seconds=next(numbers) - _FIRST_STAND_IN)
         case int() | str():

@@ -3,7 +3,7 @@ from django.db.models import Q, QuerySet
 from blogrec.accounts.models import User, Viewer
 from blogrec.blog.models import Category, Post, PostQuerySet, Tag
 from blogrec.follows.models import Follow, Target, field_of
-from blogrec.friends.rules import not_blocked, people_visible_to
+from blogrec.friends.rules import not_blocked, people_in_reach_of
 
 
 def feed_of(user: User) -> PostQuerySet:
@@ -35,7 +35,7 @@ def followers_of(author: User, viewer: Viewer) -> QuerySet[Follow]:
 def find_target(user: User, kind: str, name: str) -> Target | None:
     """The author (by username), tag or category (by slug), if the user may know of it."""
     if kind == "author":
-        return people_visible_to(user).filter(username=name).first()
+        return people_in_reach_of(user).filter(username=name).first()
     if kind == "category":
         return Category.objects.filter(slug=name).first()
     # A tag that only drafts carry is as private as they are.

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from blogrec.accounts.models import User
 from blogrec.friends.models import Block, Friendship, FriendshipQuerySet, OptOut
-from blogrec.friends.rules import people_visible_to
+from blogrec.friends.rules import people_in_reach_of
 from blogrec.notifications.actions import notify, withdraw
 from blogrec.notifications.models import Notification
 
@@ -21,7 +21,7 @@ def send_request(sender: User, recipient: User) -> None:
     """If the recipient has asked already, the two become friends."""
     if sender == recipient:
         raise ValidationError(_("You can't be your own friend."))
-    reachable = people_visible_to(sender).filter(pk=recipient.pk)
+    reachable = people_in_reach_of(sender).filter(pk=recipient.pk)
     if not reachable.exists():
         raise ValidationError(_("You can't send this person a request."))
     if not Friendship.objects.between(sender, recipient).exists():

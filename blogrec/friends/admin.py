@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from blogrec.core.admin_base import LargeTableAdmin
 from blogrec.friends import actions
 from blogrec.friends.models import Block, Friendship, OptOut
-from blogrec.friends.rules import people_visible_to
+from blogrec.friends.rules import people_in_reach_of
 
 
 class FriendshipForm(forms.ModelForm[Friendship]):
@@ -20,7 +20,7 @@ class FriendshipForm(forms.ModelForm[Friendship]):
         data = self.cleaned_data
         if (one := data.get("low")) and (other := data.get("high")):
             data["low"], data["high"] = sorted([one, other], key=lambda person: person.pk)
-            if not people_visible_to(one).filter(pk=other.pk).exists():
+            if not people_in_reach_of(one).filter(pk=other.pk).exists():
                 raise forms.ValidationError(_("One of the two is blocked or deactivated."))
         return data
 

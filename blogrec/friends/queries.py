@@ -70,6 +70,11 @@ def blocked_by(user: User) -> QuerySet[User]:
     return _by_name(User.objects.filter(blocked_by__user=user, is_active=True))
 
 
+def unknown_blockers(user: User) -> QuerySet[User]:
+    """Those who blocked the user, and are not on the user's own list of blocks."""
+    return User.objects.filter(blocks__blocked=user).exclude(blocked_by__user=user)
+
+
 def people_to_act_on(user: User) -> QuerySet[User]:
     """Those the user can see, and those they blocked. A blocker looks like nobody at all."""
     return people_visible_to(user) | User.objects.filter(pk__in=user.blocks.values("blocked"))

@@ -5,7 +5,7 @@
 
 from django.db.models import Q, QuerySet
 
-from blogrec.accounts.models import User, Viewer
+from blogrec.accounts.models import User, Viewer, is_moderator
 from blogrec.friends.models import Block, Friendship
 
 
@@ -28,5 +28,15 @@ def not_blocked(viewer: Viewer, person: str = "pk") -> Q:
     return ~Q((lookup, blocked)) & ~Q((lookup, blockers))
 
 
+def not_hidden(viewer: Viewer, person: str = "pk") -> Q:
+    """For reading. A block hides nothing from moderators, who answer for the whole site."""
+    return Q() if is_moderator(viewer) else not_blocked(viewer, person)
+
+
 def people_visible_to(viewer: Viewer) -> QuerySet[User]:
+    return User.objects.filter(not_hidden(viewer), is_active=True)
+
+
+def people_in_reach_of(viewer: Viewer) -> QuerySet[User]:
+    """For asking and following, which a block stops for moderators too."""
     return User.objects.filter(not_blocked(viewer), is_active=True)

@@ -7,11 +7,13 @@ from blogrec.moderation.models import Invitation, LogEntry, Report
 
 @admin.register(Report)
 class ReportAdmin(ReadOnlyAdmin):
-    list_display = ["reason", "post", "comment", "account", "reporter", "created_at"]
-    list_select_related = ["post", "comment", "account", "reporter"]
+    list_display = ["reason", "title", "reporter", "created_at"]
+    list_select_related = ["reporter"]
+    # Not the post itself, which may be a draft by now.
+    fields = ["reason", "title", "reporter", "created_at", "note", "text"]
     list_filter = ["reason", "created_at"]
     search_fields = ["note", "=reporter__username", "=account__username"]
-    deferred = ["post__body", "post__html", "post__toc"]
+    deferred = ["text"]
 
 
 @admin.register(LogEntry)

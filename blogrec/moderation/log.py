@@ -16,6 +16,7 @@ def record(
         moderator=moderator,
         moderator_name=moderator.username,
         action=action,
+        account=account,
         account_name=account.username if account else "",
         subject=Truncator(subject).chars(SUBJECT_LENGTH)[:SUBJECT_LENGTH],
         reason=reason,

@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from blogrec.accounts.models import USERNAME_LENGTH, User
-from blogrec.blog.models import Post
+from blogrec.blog.models import TITLE_LENGTH, Post
 from blogrec.comments.models import Comment
 from blogrec.core.fields import KeyField
 
@@ -52,6 +52,9 @@ class Report(models.Model):
     reason = models.CharField(_("reason"), max_length=12, choices=Reason)
     note = models.TextField(_("note"), max_length=NOTE_LENGTH, blank=True)
     created_at = models.DateTimeField(_("time"), default=timezone.now)
+    # The subject as the reporter saw it: its writer may edit it, or make it a draft.
+    title = models.CharField(_("title"), max_length=TITLE_LENGTH, blank=True)
+    text = models.TextField(_("text"), blank=True)
 
     class Meta:
         verbose_name = _("report")
@@ -63,7 +66,7 @@ class Report(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.get_reason_display()}: {self.subject}"
+        return f"{self.get_reason_display()}: {self.title}"
 
     @property
     def subject(self) -> Subject | None:
@@ -88,6 +91,8 @@ DECISIONS = [
     *[Action.SUSPEND, Action.REINSTATE, Action.REMOVE_ACCOUNT],
 ]
 
+IRREVERSIBLE = [Action.REMOVE, Action.REMOVE_ACCOUNT]
+
 
 class LogEntry(models.Model):
     """What a moderator did. It holds names as text, to outlast the accounts and posts."""
@@ -96,6 +101,10 @@ class LogEntry(models.Model):
         settings.AUTH_USER_MODEL, models.SET_NULL, related_name="+", null=True, editable=False
     )
     moderator_name = models.CharField(_("moderator"), max_length=USERNAME_LENGTH)
+    # A name can be registered again, so an account's record goes by this.
+    account = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, related_name="+", null=True, editable=False
+    )
     action = models.CharField(_("action"), max_length=20, choices=Action)
     account_name = KeyField(_("account"), max_length=USERNAME_LENGTH, blank=True, db_index=True)
     subject = models.CharField(_("subject"), max_length=SUBJECT_LENGTH, blank=True)
@@ -129,7 +138,11 @@ class Invitation(models.Model):
 
     code = KeyField(_("code"), max_length=24, unique=True, default=new_code, editable=False)
     created_by = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", verbose_name=_("invited by")
+        settings.AUTH_USER_MODEL,
+        models.SET_NULL,
+        related_name="+",
+        null=True,
+        verbose_name=_("invited by"),
     )
     note = models.CharField(_("note"), max_length=SUBJECT_LENGTH, blank=True)
     expires_at = models.DateTimeField(_("expires at"), default=new_expiry)

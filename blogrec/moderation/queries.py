@@ -1,16 +1,13 @@
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from blogrec.accounts.models import User, Viewer
-from blogrec.blog.models import Post
+from blogrec.blog.models import Post, Upload
 from blogrec.comments.models import Comment
 from blogrec.friends.rules import people_visible_to
 from blogrec.moderation.models import Action, Report, Subject, account_of, kind_of
 
 _LONG_COLUMNS = ["body", "html", "toc"]
-
-
-def is_moderator(viewer: Viewer) -> bool:
-    return viewer.is_staff and viewer.has_perm("moderation.moderate")
+_OPEN = [Post.Status.PUBLISHED, Post.Status.HELD]
 
 
 def outranks(moderator: User, account: User) -> bool:
@@ -31,7 +28,8 @@ def reports_on(subject: Subject) -> QuerySet[Report]:
 
 def held_posts() -> QuerySet[Post]:
     held = Post.objects.filter(status=Post.Status.HELD).exclude(author__is_active=False)
-    return held.select_related("author").defer(*_LONG_COLUMNS).order_by("updated_at", "pk")
+    related = held.select_related("author").prefetch_related("tags").defer("html", "toc")
+    return related.order_by("updated_at", "pk")
 
 
 def held_comments() -> QuerySet[Comment]:
@@ -56,14 +54,40 @@ def reportable(viewer: Viewer, kind: str) -> QuerySet[Subject]:
 
 
 def reviewable(kind: str) -> QuerySet[Subject]:
-    """Moderators read what is public, held or reported, and never a draft."""
+    """What is public, held or reported. `is_open_to_moderators` says which may be read as it is."""
     if kind == "post":
         reported = Exists(Report.objects.filter(post=OuterRef("pk")))
-        shown = Q(status__in=[Post.Status.PUBLISHED, Post.Status.HELD])
-        return Post.objects.filter(shown | reported & Q(status=Post.Status.FRIENDS))
+        return Post.objects.filter(Q(status__in=_OPEN) | reported)
     if kind == "comment":
         return Comment.objects.exclude(status=Comment.Status.DELETED)
     return User.objects.all()
+
+
+def is_open_to_moderators(subject: Subject) -> bool:
+    """Of any other post they read only what was reported."""
+    return not isinstance(subject, Post) or subject.status in _OPEN
+
+
+def title_for_moderators(subject: Subject) -> str:
+    if is_open_to_moderators(subject):
+        return str(subject)
+    return reports_on(subject).values_list("title", flat=True).last() or ""
+
+
+def losses(subject: Subject, action: str) -> dict[str, int]:
+    """How many posts, comments and images would go, and others' comments with those posts."""
+    account = account_of(subject)
+    comments = Comment.objects.exclude(status=Comment.Status.DELETED)
+    if action == Action.REMOVE_ACCOUNT and account:
+        return {
+            "posts": account.posts.count(),
+            "comments": account.comments.count(),
+            "images": Upload.objects.filter(owner=account).count(),
+            "replies": comments.filter(post__author=account).exclude(author=account).count(),
+        }
+    if isinstance(subject, Post):
+        return {"posts": 1, "comments": comments.filter(post=subject).count()}
+    return {"comments": 1}
 
 
 def possible_actions(moderator: User, subject: Subject) -> list[Action]:

@@ -122,7 +122,7 @@ def test_comments_are_as_hidden_as_their_post(post, ann, bob, api, status):
     assert signed_in(bob).post("/posts/hello/comment/", {"body": "x"}).status_code == 404
 
 
-def test_the_post_page_takes_no_queries_or_two(post, ann, bob, client):
+def test_the_post_page_reads_a_thread_in_two_queries(post, ann, bob, client):
     def queries(reader):
         with CaptureQueriesContext(connection) as captured:
             reader.get("/posts/hello/")
@@ -139,7 +139,8 @@ def test_the_post_page_takes_no_queries_or_two(post, ann, bob, client):
     parent = None
     for number in range(6):
         parent = post.comments.create(author=[ann, bob][number % 2], body="x", parent=parent)
-    assert [queries(reader) - 2 for reader in readers] == without
+    # An account had asked already whether it has a held comment there.
+    assert [queries(reader) for reader in readers] == [without[0] + 2, without[1] + 1]
 
 
 def test_a_very_deep_thread_is_paged_and_a_link_finds_its_page(post, ann):

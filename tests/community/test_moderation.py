@@ -15,7 +15,7 @@ from tests.web.pages import signed_in, titles
 
 def decide(moderator, kind, subject, action, **fields):
     url = f"/moderation/{kind}/{subject.pk}/"
-    return signed_in(moderator).post(url, {"action": action, **fields})
+    return signed_in(moderator).post(url, {"action": action, "confirmed": "", **fields})
 
 
 def logged():

@@ -43,3 +43,12 @@ def button(response, post, kind):
     pattern = rf'id="{kind}-{post.pk}"[^>]*aria-pressed="(\w+)".*?class="count">(\d+)<'
     pressed, count = re.search(pattern, response.text, re.DOTALL).groups()
     return pressed == "true", int(count)
+
+
+def hidden_fields(response, button):
+    """What the form with this button would send besides."""
+    (form, *_) = (
+        form for form in re.findall(r"<form.*?</form>", response.text, re.S) if button in form
+    )
+    found = re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', form)
+    return {name: html.unescape(value) for name, value in found}

@@ -9,6 +9,7 @@ from rest_framework.response import Response
 from rest_framework.serializers import as_serializer_error
 
 from blogrec.blog.actions import EditConflict
+from blogrec.moderation.evidence import ChangedSinceShown
 
 
 class RequestTooLarge(exceptions.APIException):
@@ -21,7 +22,7 @@ class Conflict(exceptions.APIException):
 
 
 def exception_handler(error: Exception, context: dict[str, Any]) -> Response | None:
-    if isinstance(error, EditConflict):
+    if isinstance(error, EditConflict | ChangedSinceShown):
         error = Conflict(error.message)
     elif isinstance(error, django_errors.ValidationError | exceptions.ValidationError):
         by_field = as_serializer_error(error)

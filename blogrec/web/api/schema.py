@@ -17,12 +17,13 @@ _INVALID_INPUT = {
     "properties": {"detail": _TEXT},
     "additionalProperties": {"type": "array", "items": _TEXT},
 }
+_VERSIONED = ("/v1/posts/{id}/", "/{id}/decision/")
 _MEANINGS = {
     "400": "The input is invalid.",
     "401": "Credentials are wrong, or needed and missing.",
     "403": "Not allowed for this caller, or the CSRF check failed.",
     "404": "No such object or page, or the caller may not see it.",
-    "409": "The post has changed since the given `revision`.",
+    "409": "It has changed since the given `revision` or `version`.",
     "413": "The request is too large.",
     "415": "The body is not JSON or a form, in UTF-8.",
     "429": "Too many requests.",
@@ -67,7 +68,7 @@ class AutoSchema(openapi.AutoSchema):
             "401": not self._ignores_credentials(),
             "403": self.method not in SAFE_METHODS or {} not in operation.get("security", []),
             "404": "parameters" in operation or "404" in operation["responses"],
-            "409": self.path.endswith("/v1/posts/{id}/") and "requestBody" in operation,
+            "409": self.path.endswith(_VERSIONED) and "requestBody" in operation,
             "413": "requestBody" in operation,
             "415": "requestBody" in operation,
         }

@@ -10,11 +10,10 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from blogrec.accounts.admin import UserAdmin
-from blogrec.accounts.models import User
+from blogrec.accounts.models import User, is_moderator
 from blogrec.accounts.passwords import can_send_mail
 from blogrec.moderation import actions, log
 from blogrec.moderation.models import Action
-from blogrec.moderation.queries import is_moderator
 from blogrec.web.community.addresses import case_url, origin_of
 from blogrec.web.views.guards import signed_in_user
 

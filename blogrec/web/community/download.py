@@ -12,6 +12,7 @@ from blogrec.accounts import personal_data
 from blogrec.accounts.models import User
 from blogrec.blog.models import OldSlug, Revision, Upload
 from blogrec.core.images import stored_image_path
+from blogrec.friends.queries import unknown_blockers
 from blogrec.transfer.exporting import write_posts
 
 
@@ -19,7 +20,7 @@ def data_response(user: User) -> FileResponse:
     # On disk, since images can run to a gigabyte. The response closes it.
     file = tempfile.TemporaryFile()  # noqa: SIM115
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, rows in personal_data.tables(user):
+        for name, rows in personal_data.tables(user, unnamed=unknown_blockers(user)):
             _write_table(archive, f"data/{name}.json", rows)
         for model in (Revision, OldSlug):
             if (of_posts := model.objects.filter(post__author=user)).exists():

@@ -11,7 +11,9 @@ from blogrec.comments.actions import add_comment, edit_comment, preview_comment
 from blogrec.comments.models import BODY_LENGTH, Comment
 from blogrec.core.fields import MultilineField
 from blogrec.moderation import actions, registration
+from blogrec.moderation.evidence import VERSION_LENGTH
 from blogrec.moderation.models import (
+    IRREVERSIBLE,
     NOTE_LENGTH,
     SUBJECT_LENGTH,
     Invitation,
@@ -19,6 +21,7 @@ from blogrec.moderation.models import (
     Report,
     Subject,
 )
+from blogrec.moderation.queries import possible_actions
 from blogrec.web.community.addresses import origin_of
 from blogrec.web.forms.accounts import PASSWORD_RULES, check_repeated, password_field
 from blogrec.web.forms.base import ActionForm
@@ -66,14 +69,24 @@ class ReportForm(ActionForm[Report]):
 
 class DecisionForm(ActionForm[LogEntry]):
     reason = forms.CharField(label=_("Reason, for the log"), max_length=NOTE_LENGTH, required=False)
+    version = forms.SlugField(max_length=VERSION_LENGTH, required=False)
+    loaded_at = forms.DateTimeField(required=False)
 
     def __init__(self, *args: Any, subject: Subject, **options: Any):
         super().__init__(*args, **options)
-        self.subject = subject
+        self.subject, self.pressed = subject, self.data.get("action", "")
+
+    @property
+    def needs_confirming(self) -> bool:
+        return (
+            self.pressed in IRREVERSIBLE
+            and "confirmed" not in self.data
+            and self.is_valid()
+            and self.pressed in possible_actions(self.user, self.subject)
+        )
 
     def act(self) -> LogEntry:
-        pressed = self.data.get("action", "")
-        return actions.decide(self.user, self.subject, pressed, self.cleaned_data["reason"])
+        return actions.decide(self.user, self.subject, self.pressed, **self.cleaned_data)
 
 
 class InvitationForm(ActionForm[Invitation]):

@@ -22,6 +22,7 @@ urlpatterns = [
     path("comments/<int:id>/delete/", comments.delete, name="delete-comment"),
     path("following/", follows.feed, name="following-feed"),
     re_path(r"^follow/(?P<kind>author|tag|category)/(?P<name>.+)/$", follows.follow, name="follow"),
+    path("me/comments/", comments.own, name="my-comments"),
     path("me/following/", follows.following, name="my-follows"),
     path("me/followers/", follows.followers, name="my-followers"),
     path("me/data/", own_data.overview, name="my-data"),

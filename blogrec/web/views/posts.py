@@ -15,6 +15,7 @@ from blogrec.behavior.readers import Reader
 from blogrec.blog import versions
 from blogrec.blog.models import Post
 from blogrec.blog.translations import translations_for
+from blogrec.comments import threads
 from blogrec.core.memo import Memo
 from blogrec.web.reuse import Html, fragment, shared_page
 from blogrec.web.site import site_of
@@ -69,7 +70,7 @@ def _moved(request: HttpRequest, post: Post) -> HttpResponse:
 def _discussion(request: HttpRequest, post: Post, version: versions.Version | None) -> list[Html]:
     """Comments are read afresh each time; only the form under a post with none is kept."""
     user, may_edit = request.user, post.may_be_edited_by(request.user)
-    is_plain = version and not (post.comment_count or "comment" in request.GET or user.is_staff)
+    is_plain = version and not (user.is_staff or threads.has_any(post, user))
     shown = (post.pk, user.is_authenticated, may_edit) if is_plain else None
     context = {"post": post, "may_edit": may_edit}
     return fragment(request, "community/partials/discussion.html", shown, lambda: context)

@@ -1,9 +1,11 @@
 from typing import Any
 
+from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers, status
+from rest_framework import mixins, serializers, status
 from rest_framework.exceptions import PermissionDenied
+from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -27,6 +29,15 @@ class CommentSerializer(serializers.ModelSerializer[Comment]):
             *["body", "html", "created_at", "edited_at"],
         ]
         read_only_fields = fields
+
+
+class OwnCommentSerializer(serializers.ModelSerializer[Comment]):
+    status = serializers.CharField()
+    post_is_open = serializers.BooleanField(help_text="Whether you may still open the post.")
+
+    class Meta:
+        model = Comment
+        fields = ["id", "post", "post_is_open", "status", "body", "created_at", "edited_at"]
 
 
 class ThreadEntrySerializer(serializers.Serializer[Any]):
@@ -60,6 +71,19 @@ class CommentPreviewView(ApiView):
     def post(self, request: Request) -> Response:
         """Render Markdown as a comment would show it. Nothing is stored."""
         return Response({"html": actions.preview_comment(**self.valid_input())})
+
+
+class OwnCommentsView(mixins.ListModelMixin, ApiView):
+    permission_classes = [IsAuthenticated]
+    queryset = Comment.objects.none()
+    serializer_class = OwnCommentSerializer
+
+    def get(self, request: Request) -> Response:
+        """Your comments, newest first, also those under posts that have closed to you."""
+        return self.list(request)
+
+    def get_queryset(self) -> QuerySet[Comment]:
+        return Comment.objects.written_by(self.account)
 
 
 class BaseCommentView(ApiView):
@@ -110,7 +134,8 @@ class CommentView(BaseCommentView):
 
     def delete(self, request: Request, id: int) -> Response:
         """Delete your comment, or one under your post. Replies to it stay."""
-        if not (comment := self._comment(id)).may_be_deleted_by(request.user):
+        comment = get_object_or_404(Comment.objects.within_reach(self.account).with_post(), pk=id)
+        if not comment.may_be_deleted_by(request.user):
             raise PermissionDenied
         actions.delete_comment(comment)
         return Response(status=status.HTTP_204_NO_CONTENT)

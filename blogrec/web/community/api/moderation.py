@@ -10,18 +10,17 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from blogrec.accounts.models import User
+from blogrec.accounts.models import User, is_moderator
 from blogrec.moderation import actions, queries, registration
 from blogrec.moderation.models import Invitation, LogEntry
 from blogrec.web.api.base import ApiView
 from blogrec.web.community.addresses import origin_of
 from blogrec.web.community.api import moderation_serializers as shapes
-from blogrec.web.community.api.comments import CommentSerializer
 
 
 class IsModerator(permissions.BasePermission):
     def has_permission(self, request: Request, view: APIView) -> bool:
-        return queries.is_moderator(request.user)
+        return is_moderator(request.user)
 
 
 class ModeratorView(ApiView):
@@ -51,7 +50,7 @@ class HeldCommentsView(ModeratorListView):
     """Comments awaiting review, oldest first."""
 
     queryset = queries.held_comments()
-    serializer_class = CommentSerializer
+    serializer_class = shapes.HeldCommentSerializer
 
 
 class LogView(ModeratorListView):

@@ -1,6 +1,11 @@
+from typing import Any
+
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from blogrec.blog.models import Post
+from blogrec.moderation import evidence
 from blogrec.moderation.actions import PasswordLink
 from blogrec.moderation.models import (
     DECISIONS,
@@ -8,32 +13,53 @@ from blogrec.moderation.models import (
     Invitation,
     LogEntry,
     Report,
+    Subject,
 )
 from blogrec.moderation.registration import Mode
 from blogrec.web.api.fields import STRICT_FIELD_MAPPING, FlagField, PageUrlField, TextField
 from blogrec.web.api.users import AuthorSerializer
+from blogrec.web.community.api.comments import CommentSerializer
 
 
 class ReportSerializer(serializers.ModelSerializer[Report]):
     reporter = AuthorSerializer()
     account = AuthorSerializer(allow_null=True)
-    subject = serializers.CharField(help_text="The title, opening words or username.")
+    subject = serializers.CharField(
+        source="title", help_text="The title, opening words or username, as reported."
+    )
 
     class Meta:
         model = Report
         fields = [
-            *["id", "reporter", "post", "comment", "account", "subject"],
+            *["id", "reporter", "post", "comment", "account", "subject", "text"],
             *["reason", "note", "created_at"],
         ]
 
 
+@extend_schema_field(OpenApiTypes.STR)
+class VersionField(serializers.Field[Any, str, str, Any]):
+    def __init__(self) -> None:
+        super().__init__(source="*", read_only=True, help_text="Send it with the approval.")
+
+    def to_representation(self, value: Subject) -> str:
+        return evidence.show(self.context["request"].user, value)
+
+
+class HeldCommentSerializer(CommentSerializer):
+    version = VersionField()
+
+    class Meta(CommentSerializer.Meta):
+        fields = [*CommentSerializer.Meta.fields, "version"]
+
+
 class HeldPostSerializer(serializers.ModelSerializer[Post]):
+    version = VersionField()
     url = PageUrlField()
     author = AuthorSerializer(allow_null=True)
 
     class Meta:
         model = Post
-        fields = ["id", "url", "author", "title", "excerpt", "updated_at"]
+        fields = ["id", "url", "author", "title", "excerpt", "updated_at", "version"]
 
 
 class StandingSerializer(AuthorSerializer):
@@ -54,6 +80,12 @@ class AccountSearchSerializer(serializers.Serializer[None]):
 class DecisionSerializer(serializers.Serializer[None]):
     action = serializers.ChoiceField([action.value for action in DECISIONS])
     reason = TextField(required=False, allow_blank=True, max_length=NOTE_LENGTH)
+    version = serializers.SlugField(
+        required=False,
+        max_length=evidence.VERSION_LENGTH,
+        help_text="From the queue; by default the last you were shown. After an edit: 409.",
+    )
+    loaded_at = serializers.DateTimeField(required=False, help_text="Later reports stay open.")
 
 
 class LogEntrySerializer(serializers.ModelSerializer[LogEntry]):
@@ -61,7 +93,7 @@ class LogEntrySerializer(serializers.ModelSerializer[LogEntry]):
 
     class Meta:
         model = LogEntry
-        exclude = ["moderator"]
+        exclude = ["moderator", "account"]
 
 
 class PasswordLinkSerializer(serializers.Serializer[PasswordLink]):

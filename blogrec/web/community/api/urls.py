@@ -23,6 +23,7 @@ urlpatterns = [
     path("posts/<int:id>/comments/", comments.ThreadView.as_view(), name="thread"),
     path("comments/preview/", comments.CommentPreviewView.as_view(), name="comment-preview"),
     path("comments/<int:id>/", comments.CommentView.as_view(), name="comment"),
+    path("me/comments/", comments.OwnCommentsView.as_view(), name="own-comments"),
     path("me/feed/", follows.FeedView.as_view(), name="following-feed"),
     path("me/followers/", follows.FollowersView.as_view(), name="followers"),
     path("me/following/", follows.FollowingView.as_view(), name="following"),

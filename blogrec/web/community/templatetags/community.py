@@ -4,17 +4,17 @@ from django import template
 from django.core.paginator import Paginator
 from django.urls import reverse
 
-from blogrec.accounts.models import User, Viewer
+from blogrec.accounts.models import User, Viewer, is_moderator
 from blogrec.blog.models import Post
 from blogrec.comments import threads
 from blogrec.follows import queries as follows
 from blogrec.follows.models import Target, field_of
-from blogrec.moderation.models import account_of, kind_of
-from blogrec.moderation.queries import is_moderator
+from blogrec.moderation import evidence
+from blogrec.moderation.models import Subject, account_of, kind_of
 from blogrec.web.community.addresses import case_url
 
 register = template.Library()
-for shared in (account_of, case_url, is_moderator, kind_of):
+for shared in (account_of, case_url, evidence.text_of, is_moderator, kind_of):
     register.filter(shared.__name__, shared)
 
 COMMENTS_PER_PAGE = 50
@@ -25,13 +25,17 @@ def thread_page(context: template.Context, post: Post) -> dict[str, Any]:
     """The page of the discussion that `?page=` or `?comment=` asks for, and its total."""
     request = context["request"]
     wanted = request.GET.get("comment")
-    # The count leaves out held comments, and `?comment=` leads their authors to them.
-    entries = threads.outline(post, request.user) if post.comment_count or wanted else []
+    entries = threads.outline(post, request.user) if threads.has_any(post, request.user) else []
     place = next((n for n, entry in enumerate(entries) if str(entry.id) == wanted), 0)
     number = request.GET.get("page") or place // COMMENTS_PER_PAGE + 1
     page = Paginator(entries, COMMENTS_PER_PAGE).get_page(number)
     threads.fill(post, page)
     return {"page": page, "total": sum(entry.is_readable for entry in entries)}
+
+
+@register.filter
+def shown_to(subject: Subject, moderator: User) -> str:
+    return evidence.show(moderator, subject)
 
 
 @register.filter

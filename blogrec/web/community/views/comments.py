@@ -11,7 +11,8 @@ from blogrec.comments.actions import delete_comment
 from blogrec.comments.models import Comment
 from blogrec.core.markdown import TooLarge
 from blogrec.web.community.forms import CommentForm, CommentPreviewForm
-from blogrec.web.views.guards import rate_limited, signed_in_user
+from blogrec.web.views.guards import next_url, rate_limited, signed_in_user
+from blogrec.web.views.paging import page_of
 
 
 @rate_limited("comment", preview="api")
@@ -36,14 +37,21 @@ def edit(request: HttpRequest, id: int) -> HttpResponse:
 @rate_limited("write")
 def delete(request: HttpRequest, id: int) -> HttpResponse:
     user = signed_in_user(request)
-    comment = get_object_or_404(Comment.objects.visible_to(user).with_post(), pk=id)
+    comment = get_object_or_404(Comment.objects.within_reach(user).with_post(), pk=id)
     if not comment.may_be_deleted_by(user):
         raise PermissionDenied
     if request.method != "POST":
         return render(request, "community/delete_comment.html", {"comment": comment})
     delete_comment(comment)
     messages.success(request, _("Comment deleted."))
-    return redirect(f"{comment.post.get_absolute_url()}#comments")
+    thread = f"{comment.post.get_absolute_url()}#comments"
+    return redirect(next_url(request, thread if comment.post_is_open else "my-comments"))
+
+
+@login_required
+def own(request: HttpRequest) -> HttpResponse:
+    page = page_of(request, Comment.objects.written_by(signed_in_user(request)))
+    return render(request, "community/own_comments.html", {"page": page})
 
 
 def _write(request: HttpRequest, post: Post, comment: Comment | None = None) -> HttpResponse:

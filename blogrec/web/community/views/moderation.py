@@ -5,16 +5,17 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.exceptions import BadRequest, PermissionDenied, ValidationError
+from django.core.exceptions import NON_FIELD_ERRORS, BadRequest, PermissionDenied, ValidationError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from blogrec.accounts.models import User
+from blogrec.accounts.models import User, is_moderator
 from blogrec.accounts.passwords import can_send_mail
-from blogrec.moderation import queries, registration
+from blogrec.moderation import evidence, queries, registration
 from blogrec.moderation.actions import issue_password_link
 from blogrec.moderation.models import Invitation, LogEntry, account_of
 from blogrec.web.community.addresses import case_url, origin_of
@@ -33,7 +34,7 @@ _RECENT = 10
 def for_moderators(view: View) -> View:
     @wraps(view)
     def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
-        if not queries.is_moderator(request.user):
+        if not is_moderator(request.user):
             raise PermissionDenied
         return view(request, **arguments)
 
@@ -46,7 +47,9 @@ def queue(request: HttpRequest) -> HttpResponse:
     if (shown := request.GET.get("show", "")) not in _QUEUES:
         shown = next((name for name in _QUEUES if totals[name]), "reports")
     context = {"page": page_of(request, _QUEUES[shown]()), "shown": shown, "totals": totals}
-    return render(request, "community/moderation/queue.html", context)
+    return render(
+        request, "community/moderation/queue.html", {**context, "loaded_at": timezone.now()}
+    )
 
 
 @for_moderators
@@ -54,18 +57,24 @@ def case(request: HttpRequest, kind: str, id: str) -> HttpResponse:
     moderator = signed_in_user(request)
     subject = get_object_or_404(queries.reviewable(kind), pk=id)
     form = DecisionForm.of(request, subject=subject)
+    account = account_of(subject)
+    context: dict[str, Any] = {"form": form, "kind": kind, "subject": subject, "account": account}
+    if form.needs_confirming:
+        context["title"] = queries.title_for_moderators(subject)
+        context |= {"losses": queries.losses(subject, form.pressed), "next": next_url(request)}
+        return render(request, "community/moderation/confirm.html", context)
     if entry := form.submit():
         messages.success(request, _("Logged: %s.") % entry.get_action_display())
         return redirect(next_url(request, "moderation"))
-    account = account_of(subject)
-    context = {
-        "form": form,
-        "kind": kind,
-        "subject": subject,
-        "account": account,
+    if form.has_error(NON_FIELD_ERRORS, evidence.ChangedSinceShown.CODE):
+        context["changes"] = evidence.changes_since(subject, form.cleaned_data["version"])
+    if queries.is_open_to_moderators(subject):
+        context |= {"is_open": True, "text": evidence.text_of(subject)}
+    context |= {
+        "loaded_at": timezone.now(),
         "actions": queries.possible_actions(moderator, subject),
         "reports": queries.reports_on(subject).select_related("reporter")[:_RECENT],
-        "history": account and LogEntry.objects.filter(account_name=account.username)[:_RECENT],
+        "history": account and LogEntry.objects.filter(account=account)[:_RECENT],
         "may_issue_link": account and account.is_active and queries.outranks(moderator, account),
         "can_send_mail": can_send_mail(),
     }
