@@ -2,6 +2,7 @@ from datetime import datetime
 from typing import Any
 
 from django.contrib import admin
+from django.core.exceptions import ValidationError
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.utils import formats, timezone
@@ -9,9 +10,10 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from analytics.addresses import searched_key
+from analytics.logs import undoing
 from analytics.models import Day, DayTally, Hit, LogImport, Progress, Shard, Site
 from analytics.runs import live_run_id
-from blogrec.core.admin_base import LargeTableAdmin, ReadOnlyAdmin
+from blogrec.core.admin_base import LargeTableAdmin, ReadOnlyAdmin, TakingBackAdmin
 from hadoop.traffic_terms import METRICS
 
 
@@ -39,10 +41,22 @@ class HitAdmin(ReadOnlyAdmin):
 
 
 @admin.register(LogImport)
-class LogImportAdmin(ReadOnlyAdmin):
+class LogImportAdmin(TakingBackAdmin):
     list_display = ["name", "imported_at", "added", "repeated", "bad"]
     list_filter = ["imported_at"]
     search_fields = ["name"]
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        *listed, protected = super().get_deleted_objects(objs, request)
+        for log in objs:
+            try:
+                undoing.check_separable(log)
+            except ValidationError as error:
+                protected += error.messages
+        return *listed, protected
+
+    def delete_model(self, request: HttpRequest, obj: LogImport) -> None:
+        undoing.take_back(obj)
 
 
 @admin.register(Shard)

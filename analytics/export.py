@@ -34,6 +34,7 @@ def export(run: Run, workspace: Workspace) -> Plan:
     for model in (Hit, Shard):
         _claim(model.objects.filter(counted_by__gt=live_id), run)
 
+    shard_count = Shard.objects.filter(counted_by__lte=run.pk).count()
     recounts = not live or run.forced or not _can_build_on(live)
     source = {"counted_by__lte": run.pk} if recounts else {"counted_by": run.pk}
     shards = list(Shard.objects.filter(hits__gt=0, **source).order_by("pk"))
@@ -53,13 +54,21 @@ def export(run: Run, workspace: Workspace) -> Plan:
         files.append(tallies)
 
     version = live.details["version"] if live and not (recounts or files) else f"run {run.pk}"
-    details = {"zone": settings.TIME_ZONE, "recounts": recounts, "version": version}
+    details = {
+        "zone": settings.TIME_ZONE,
+        "recounts": recounts,
+        "version": version,
+        "shards": shard_count,
+    }
     options = {"time-zone": settings.TIME_ZONE}
     stage = Stage(STAGE, "hadoop.traffic:Traffic", files, options, whole_files=True)
     return Plan([stage], records, details, fingerprint=version)
 
 
 def _can_build_on(live: Run) -> bool:
+    # Fewer shards than it counted mean that an import was taken back.
+    if live.details.get("shards", -1) != Shard.objects.filter(counted_by__lte=live.pk).count():
+        return False
     basis = live.details["zone"], live.runner
     return basis == (settings.TIME_ZONE, settings.JOB_RUNNER) and newcomers.is_intact(live)
 

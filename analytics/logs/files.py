@@ -7,7 +7,10 @@ import shutil
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
+
+from django.db import transaction
 
 from blogrec.core.files import BadInput
 from blogrec.core.progress import progress
@@ -56,6 +59,11 @@ def sole_import(folder: Path) -> Iterator[Path]:
             yield scratch
         finally:
             shutil.rmtree(scratch, ignore_errors=True)
+
+
+def remove_on_commit(files: Sequence[Path]) -> None:
+    for path in files:
+        transaction.on_commit(partial(path.unlink, missing_ok=True))
 
 
 def problem_notes(problems: Sequence[Problem], bad_lines: int) -> Iterator[str]:

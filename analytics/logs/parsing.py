@@ -5,13 +5,15 @@ from datetime import UTC, datetime
 import polars as pl
 
 from analytics.addresses import as_hex, stored_address
+from analytics.logs.caddy import caddy_rows
+from analytics.logs.clients import with_clients
 from analytics.logs.files import LONGEST_LINE
 from hadoop.kernels.hits import HITS, per_distinct
 from hadoop.traffic_terms import FIRST_YEAR, LAST_YEAR, key_of, milliseconds
 
 EXPECTED = (
-    'a combined access log (address - - [time] "request" status size "referrer" "agent") '
-    "or a tracker log (16 fields between |), in UTF-8"
+    'a combined access log (address - - [time] "request" status size "referrer" "agent"), '
+    "Caddy's JSON or a tracker log (16 fields between |), in UTF-8"
 )
 
 # Apache escapes with a backslash. Spelled as nginx does, no quote is left within a field.
@@ -19,6 +21,8 @@ _ESCAPES = {"\\\\": r"\x5C", '\\"': r"\x22"}
 _BETWEEN_QUOTES = ["head", "request", "outcome", "referrer", "gap", "agent", "rest"]
 # The name and port that a virtual host's log puts before the address.
 _HOST = r"^[-A-Za-z0-9.]*[A-Za-z][-A-Za-z0-9.]*(?::[0-9]+)? "
+# X-Forwarded-For, which nginx's stock format puts after the agent.
+_FORWARDED = r'^ +"((?:[^"]*,)? *[0-9a-fA-F.:\[\]]*[.:][0-9a-fA-F.:\[\]]+)"'
 _TIME_FORMATS = ["%d/%b/%Y:%H:%M:%S%.f %z", "%Y-%m-%dT%H:%M:%S%.f%#z"]
 _STATIC_FILE = (
     r"(?i)^[^?#]*\.(?:css|m?js|map|json|xml|txt|csv|webmanifest|wasm"
@@ -41,18 +45,24 @@ class LogParser:
         """The hits, each with a `fingerprint`, and the bad lines' `number` and `problem`."""
         lines = lines.filter(pl.col("line") != "")
         is_long = pl.col("line").str.len_chars() > LONGEST_LINE
-        pieces = _split_at_quotes(lines.filter(~is_long))
+        is_json = pl.col("line").str.starts_with("{")
+        pieces = _split_at_quotes(lines.filter(~is_long, ~is_json))
+        requests = caddy_rows(lines.filter(~is_long, is_json)).with_columns(
+            is_view=_is_view(pl.col("method"), pl.col("url"), pl.col("status")),
+            identity=pl.concat_str("method", "url", "status", separator=" "),
+        )
         rows = pl.concat(
             [
                 self._access_rows(pieces.filter("is_access")),
                 _tracker_rows(pieces.filter(~pl.col("is_access"))),
+                requests,
                 lines.filter(is_long).select(
                     "number", problem=pl.lit(f"it has over {LONGEST_LINE:,} characters")
                 ),
             ],
             how="diagonal",
         )
-        rows = _checked(_with_addresses(rows)).sort("number")
+        rows = _checked(_with_addresses(with_clients(rows))).sort("number")
         bad = rows.filter(pl.col("problem").is_not_null()).select("number", "problem")
         return _finished(rows.filter(pl.col("problem").is_null())), bad
 
@@ -73,23 +83,35 @@ class LogParser:
             .struct.rename_fields(["method", "url", "_"])
             .struct.unnest(),
         )
-        method, url = pl.col("method"), pl.col("url").fill_null("")
+        method, url = pl.col("method"), _unescaped(pl.col("url").fill_null(""))
         status = pl.col("outcome").str.head(3).cast(pl.Int16)
+        peers = pl.col("who").str.replace(_HOST, "").str.replace_all(", ", ",", literal=True)
+        peers = peers.str.splitn(" ", 2).struct[0]
+        forwarded = pl.col("rest").str.extract(_FORWARDED)
         return rows.select(
             "number",
-            pl.col("referrer", "agent").replace("-", ""),
-            address=pl.col("who").str.replace(_HOST, "").str.splitn(" ", 2).struct[0],
+            pl.col("agent").replace("-", ""),
+            referrer=_unescaped(pl.col("referrer").replace("-", "")),
+            address=pl.concat_str(forwarded, peers, separator=",", ignore_nulls=True),
             time=_times(rows["when"].str.strip_chars_end("] ")),
             method=method.str.head(20),
             url=url,
             status=status,
-            # 304 is a page shown from the browser's cache.
-            is_view=(method == "GET")
-            & (status.is_between(200, 299) | (status == 304))
-            & ~url.str.contains(_STATIC_FILE),
+            is_view=_is_view(method, url, status),
             identity=pl.concat_str("request", status, separator=" "),
             problem=pl.when(~pl.col("is_ended") & ~is_whole).then(pl.lit("it is cut short")),
         )
+
+
+def _is_view(method: pl.Expr, url: pl.Expr, status: pl.Expr) -> pl.Expr:
+    # 304 is a page shown from the browser's cache.
+    is_shown = status.is_between(200, 299) | (status == 304)
+    return (method == "GET") & is_shown & ~url.str.contains(_STATIC_FILE)
+
+
+def _unescaped(url: pl.Expr) -> pl.Expr:
+    """Servers write a raw byte as \\xE4, where a browser sends %E4. No other \\x is left."""
+    return url.str.replace_all(r"\x", "%", literal=True)
 
 
 def _split_at_quotes(lines: pl.DataFrame) -> pl.DataFrame:

@@ -6,14 +6,20 @@ from django.http import HttpRequest
 
 from analytics.phones.models import PhoneLog, PhoneShare
 from analytics.phones.queries import served_shares
-from blogrec.core.admin_base import ReadOnlyAdmin
+from blogrec.core.admin_base import ReadOnlyAdmin, TakingBackAdmin
 
 
 @admin.register(PhoneLog)
-class PhoneLogAdmin(ReadOnlyAdmin):
+class PhoneLogAdmin(TakingBackAdmin):
     list_display = ["name", "imported_at", "added", "repeated", "bad"]
     list_filter = ["imported_at"]
     search_fields = ["name"]
+
+    def delete_model(self, request: HttpRequest, obj: PhoneLog) -> None:
+        # It brings numpy, which pages do without.
+        from analytics.phones.undoing import take_back
+
+        take_back(obj)
 
 
 @admin.register(PhoneShare)

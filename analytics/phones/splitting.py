@@ -34,8 +34,32 @@ def read_chunks(path: Path) -> Iterator[bytes]:
                 while rest and not rest.endswith(b"\n"):
                     rest = file.readline(2**20)
                 chunk += b"\n"
+            _check_encoding(chunk)
             yield from _of_few_lines(chunk)
             show_progress()
+
+
+def _check_encoding(chunk: bytes) -> None:
+    """Skipping the lines of another encoding would skip just the Chinese brands."""
+    if chunk.isascii() or _is_in("utf-8", chunk):
+        return
+    lines = [line for line in chunk.splitlines() if not line.isascii()]
+    foreign = [line for line in lines if not _is_in("utf-8", line)]
+    # A damaged line here and there is only a bad line.
+    if len(foreign) * 2 >= len(lines):
+        if all(_is_in("gb18030", line) for line in foreign[:100]):
+            raise BadInput("this looks like GBK text, not UTF-8. Save the file as UTF-8.")
+        if len(foreign) > 1:
+            raise BadInput("this is not UTF-8 text. Save the file as UTF-8.")
+
+
+def _is_in(encoding: str, text: bytes) -> bool:
+    """It may be cut short within a character."""
+    try:
+        codecs.getincrementaldecoder(encoding)().decode(text)
+    except UnicodeDecodeError:
+        return False
+    return True
 
 
 def _of_few_lines(chunk: bytes) -> list[bytes]:

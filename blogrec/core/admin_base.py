@@ -62,3 +62,21 @@ class ReadOnlyAdmin(LargeTableAdmin):
     def is_serving(self, request: HttpRequest) -> bool:
         match = request.resolver_match
         return match is not None and getattr(match.func, "model_admin", None) is self
+
+
+class TakingBackAdmin(ReadOnlyAdmin):
+    """For imports. Deleting one takes back what it added, which `delete_model` does."""
+
+    # By default, the model's own permission to delete.
+    needed_to_take_back = ""
+
+    def what_goes(self, row: Any) -> str:
+        return str(row)
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        own = f"{self.opts.app_label}.delete_{self.opts.model_name}"
+        return request.user.has_perm(self.needed_to_take_back or own)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        counts = {self.opts.verbose_name_plural: len(objs)}
+        return [self.what_goes(row) for row in objs], counts, set(), []

@@ -27,17 +27,23 @@ def _is_proxy(address: IPv4Address | IPv6Address) -> bool:
     return any(address in network for network in settings.TRUSTED_PROXIES)
 
 
+def client_behind(peer: IPv4Address | IPv6Address, hops: list[str]) -> IPv4Address | IPv6Address:
+    """Each proxy appends its peer, so everything left of the first stranger is hearsay."""
+    for text in reversed(hops):
+        if not (_is_proxy(peer) and (hop := parse_address(text))):
+            break
+        peer = hop
+    return peer
+
+
 def trusted_proxy_middleware(get_response: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponse:
         # A Unix socket has no peer address; only a process on this machine can use one.
         client = parse_address(request.META.get("REMOTE_ADDR", "")) or IPv4Address("127.0.0.1")
         if _is_proxy(client) and request.headers.get("X-Forwarded-Proto") == "https":
             request.META["wsgi.url_scheme"] = "https"
-        # Each proxy appends its peer, so everything left of the first stranger is hearsay.
         hops = request.headers.get("X-Forwarded-For", "").split(",")
-        while hops and _is_proxy(client) and (hop := parse_address(hops.pop())):
-            client = hop
-        request.META["REMOTE_ADDR"] = str(client)
+        request.META["REMOTE_ADDR"] = str(client_behind(client, hops))
         return get_response(request)
 
     return middleware

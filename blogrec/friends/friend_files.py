@@ -1,5 +1,6 @@
 """Reading CSV `user,friend`, or lines of names: a user, then their friends."""
 
+import re
 from collections.abc import Iterator
 from itertools import chain, islice
 
@@ -15,6 +16,7 @@ _LINES_AT_ONCE = 20_000
 # Names in a table may hold spaces, so a table is never read as lines of names.
 _TABLE_MARKS = r'[,;|"，；、]'
 _SPACED_HEADER = r"(?i)^user(_?id|_?name)?\s+friend(s|_?id|_?name)?$"
+_LONE_HEADER = r"(?i)(user|friend)(s|[_ ]?id|[_ ]?name)?"
 _SCHEMA = pl.Schema({"line": pl.Int64(), "user": pl.String(), "friend": pl.String()})
 
 
@@ -22,7 +24,10 @@ def read_friends(lines: Iterator[str]) -> pl.DataFrame:
     """Columns `line`, `user` and `friend`, which is null for a user alone on a line."""
     start = list(islice(lines, _HEADER_WITHIN))
     lines = chain(start, lines)
-    frames = read_table(lines, ["user", "friend"]) if _has_header(start) else _name_lists(lines)
+    is_table = _has_header(start)
+    if not is_table:
+        _refuse_lone_column(start)
+    frames = read_table(lines, ["user", "friend"]) if is_table else _name_lists(lines)
     pairs = pl.concat([pl.DataFrame(schema=_SCHEMA), *map(_checked, frames)])
     if len(pairs) and not pairs["friend"].count():
         cause = "no line names a friend. Put spaces between names, or use CSV user,friend."
@@ -38,6 +43,14 @@ def _has_header(start: list[str]) -> bool:
             continue
         return True
     return False
+
+
+def _refuse_lone_column(start: list[str]) -> None:
+    filled = ((number, line.strip()) for number, line in enumerate(start, 1) if line.strip())
+    number, first = next(filled, (1, ""))
+    if re.fullmatch(_LONE_HEADER, first):
+        cause = f"the header has only the column {first!r}. A CSV file needs user,friend."
+        raise BadInput(cause, line=number)
 
 
 def _name_lists(lines: Iterator[str]) -> Iterator[pl.DataFrame]:

@@ -1,7 +1,10 @@
-from django.contrib import admin
+from django.contrib import admin, messages
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
 
-from blogrec.core.admin_base import LargeTableAdmin, ReadOnlyAdmin
-from blogrec.transfer.models import ImportedPost, Redirect
+from blogrec.core.admin_base import LargeTableAdmin, ReadOnlyAdmin, TakingBackAdmin
+from blogrec.transfer.models import ImportedPost, PostImport, Redirect
+from blogrec.transfer.undoing import take_back
 
 _LONG_COLUMNS = ["post__body", "post__html", "post__toc"]
 
@@ -17,6 +20,23 @@ class RedirectAdmin(LargeTableAdmin):
 
 @admin.register(ImportedPost)
 class ImportedPostAdmin(ReadOnlyAdmin):
-    list_display = ["post", "status"]
+    list_display = ["post", "source", "name", "status"]
     list_select_related = ["post"]
     deferred = _LONG_COLUMNS
+
+
+@admin.register(PostImport)
+class PostImportAdmin(TakingBackAdmin):
+    list_display = ["id", "name", "imported_at", "added"]
+    list_display_links = ["name"]
+    needed_to_take_back = "blog.delete_post"
+
+    def what_goes(self, run: PostImport) -> str:
+        return _("%(name)s: the posts that it added, unless edited or commented on here") % {
+            "name": run.name
+        }
+
+    def delete_model(self, request: HttpRequest, obj: PostImport) -> None:
+        if kept := take_back(obj).kept:
+            message = _("These stay, since they were edited or commented on here: %s")
+            self.message_user(request, message % ", ".join(kept[:50]), messages.WARNING)

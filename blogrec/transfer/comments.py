@@ -7,7 +7,9 @@ from blogrec.core.bulk import insert_instances, values_by_key
 from blogrec.transfer.records import CommentRecord, PostRecord, digest
 
 
-def store_comments(posts: dict[int, PostRecord], users: dict[str, int]) -> int:
+def store_comments(
+    posts: dict[int, PostRecord], keys: dict[int, str], users: dict[str, int]
+) -> int:
     """Add the comments that the posts with these ids lack, and count them."""
     posts = {pk: record for pk, record in posts.items() if record.comments}
     stored = Comment.objects.filter(post__in=posts)
@@ -27,7 +29,7 @@ def store_comments(posts: dict[int, PostRecord], users: dict[str, int]) -> int:
             if record.id in earlier:
                 continue
             comment = _comment(post_id, post, record, users)
-            key = comment.import_key = digest(post.key, record.id, record.date)
+            key = comment.import_key = digest(keys[post_id], record.id, record.date)
             for sign in (record.id, record.body):
                 if same := by_facts.get((post_id, comment.created_at, sign)):
                     ids.setdefault(key, same)
@@ -51,10 +53,13 @@ def store_comments(posts: dict[int, PostRecord], users: dict[str, int]) -> int:
 def _comment(
     post_id: int, post: PostRecord, record: CommentRecord, users: dict[str, int]
 ) -> Comment:
+    author = record.author
+    author_id = users.get(author.username) if author else None
+    name = record.guest_name or (author.nickname or author.username if author else "")
     return Comment(
         post_id=post_id,
-        author_id=users[record.author.username] if record.author else None,
-        guest_name="" if record.author else record.guest_name[:GUEST_NAME_LENGTH],
+        author_id=author_id,
+        guest_name="" if author_id else name[:GUEST_NAME_LENGTH],
         status=Comment.Status.PUBLISHED if record.is_approved else Comment.Status.HELD,
         created_at=record.date or post.date or timezone.now(),
         body=record.body,

@@ -14,9 +14,9 @@ from blogrec.core.bulk import batches
 from blogrec.core.images import stored_image_path
 from blogrec.core.progress import progress
 from blogrec.core.slugs import FreeSlugs
-from blogrec.transfer import comment_files
+from blogrec.transfer import comment_files, sources
 from blogrec.transfer.markup.links import change_addresses
-from blogrec.transfer.records import EXPORT_KEY, CommentRecord, Person
+from blogrec.transfer.records import EXPORT_KEY, EXPORT_SITE, CommentRecord, Person
 
 _POSTS_AT_ONCE = 50
 
@@ -87,6 +87,7 @@ def _fields(post: Post) -> dict[str, Any]:
         "title": post.title,
         "slug": post.slug,
         "date": post.published_at and post.published_at.isoformat(),
+        "updated": post.updated_at.isoformat(),
         "author": post.author and post.author.username,
         "author_name": post.author and post.author.nickname,
         "categories": post.category and [post.category.name],
@@ -102,6 +103,7 @@ def _fields(post: Post) -> dict[str, Any]:
         "aliases": sorted(redirect.path for redirect in post.redirects.all()),
         "old_slugs": [old.slug for old in post.old_slugs.all()],
         EXPORT_KEY: post.key,
+        EXPORT_SITE: sources.own_id(),
     }
 
 

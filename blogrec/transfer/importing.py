@@ -1,6 +1,6 @@
 """One import, from a path of any supported kind: all of it is stored, or none."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,7 +8,8 @@ from django.utils.translation import gettext as _
 
 from blogrec.core.files import BadInput
 from blogrec.core.times import TimeReader
-from blogrec.transfer import jsonl
+from blogrec.transfer import jsonl, sources
+from blogrec.transfer.authors import Authors
 from blogrec.transfer.context import Context
 from blogrec.transfer.folders import DiskFolder, Folder, ZipFolder
 from blogrec.transfer.images import Images
@@ -21,18 +22,38 @@ from blogrec.transfer.wordpress.posts import Export
 
 
 def import_posts(
-    path: Path, *, author: str = "", date_order: str | None = None, dry_run: bool = False
+    path: Path,
+    *,
+    author: str = "",
+    accounts: Mapping[str, str] | None = None,
+    importer: str = "",
+    source: str = "",
+    date_order: str | None = None,
+    dry_run: bool = False,
+    on_progress: Callable[[int], None] | None = None,
 ) -> Report:
-    """Raises BadInput, with the file and the cause."""
+    """`accounts` maps authors to usernames. Raises BadInput, with the file and the cause."""
     report = Report(dry_run)
+    name = path.resolve().name.encode(errors="replace").decode()[:255]
     try:
         with Images(report) as images:
-            context = Context(TimeReader(date_order), images, report, author)
-            store_posts(_records(path, context), report, images)
+            records = _records(path, Context(TimeReader(date_order), images, report, author))
+            if source:
+                records = (replace(record, source=sources.named(source)) for record in records)
+            if on_progress:
+                records = _counted(records, on_progress)
+            store_posts(records, report, images, Authors(accounts, {author, importer}), name)
     except BadInput as error:
         error.path = error.path or path
         raise
     return report
+
+
+def _counted(records: Iterable[PostRecord], tell: Callable[[int], None]) -> Iterator[PostRecord]:
+    for count, record in enumerate(records, 1):
+        yield record
+        if count % 20 == 0:
+            tell(count)
 
 
 def _records(path: Path, context: Context) -> Iterator[PostRecord]:

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from blogrec.blog.actions import split_tags
 from blogrec.core.files import BadInput, reading
 from blogrec.core.times import TimeReader
+from blogrec.transfer import sources
 from blogrec.transfer.records import Person, PostRecord, named_language
 
 
@@ -73,6 +74,7 @@ def _record(fields: dict[str, Any], times: TimeReader) -> PostRecord:
     author = _text(fields.get("author"), "author").strip()
     return PostRecord(
         key=_text(fields["id"], "id").strip(),
+        source=sources.JSON_LINES,
         title=_text(fields["title"], "title"),
         body=_text(fields["text"], "text"),
         author=Person(author) if author else None,

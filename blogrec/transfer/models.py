@@ -3,8 +3,26 @@ from typing import Any
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from blogrec.blog.models import Post
-from blogrec.transfer import old_urls
+from blogrec.accounts.models import USERNAME_LENGTH
+from blogrec.blog.models import KEY_LENGTH, Post
+from blogrec.core.fields import KeyField
+from blogrec.transfer import old_urls, sources
+
+
+class PostImport(models.Model):
+    """An import that added posts, and can be taken back."""
+
+    name = models.CharField(_("file"), max_length=255)
+    imported_at = models.DateTimeField(_("imported at"), auto_now_add=True)
+    added = models.PositiveIntegerField(_("posts added"))
+    new_users = models.JSONField(default=list, editable=False)
+
+    class Meta:
+        verbose_name = _("import of posts")
+        verbose_name_plural = _("imports of posts")
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class ImportedPost(models.Model):
@@ -13,9 +31,19 @@ class ImportedPost(models.Model):
     post = models.OneToOneField(
         Post, models.CASCADE, primary_key=True, related_name="+", verbose_name=_("post")
     )
+    # The import that added it.
+    run = models.ForeignKey(
+        PostImport, models.SET_NULL, null=True, related_name="origins", editable=False
+    )
+    # Empty for what the first release imported.
+    source = KeyField(_("source"), max_length=sources.LENGTH, default="", db_index=True)
+    name = KeyField(_("name in the source"), max_length=KEY_LENGTH, default="", db_index=True)
+    author = KeyField(_("author in the file"), max_length=USERNAME_LENGTH, default="")
     status = models.CharField(_("status in the file"), max_length=12, choices=Post.Status)
     language = models.CharField(max_length=10, blank=True, editable=False)
     content_digest = models.CharField(max_length=32, editable=False)
+    # Of the post as the import left it.
+    post_digest = models.CharField(max_length=32, default="", editable=False)
     # Of its comments and old URLs.
     extras_digest = models.CharField(max_length=32, editable=False)
 

@@ -29,6 +29,7 @@ from blogrec.transfer.old_urls import normal_path
 
 # Only this site's own export has this field. Its files are taken literally.
 EXPORT_KEY = "blogrec_key"
+EXPORT_SITE = "blogrec_site"
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
 
@@ -105,6 +106,11 @@ class PostRecord:
     # Records of one import that share this are linked as translations.
     translation_key: str = ""
     comments: tuple[CommentRecord, ...] = ()
+    # When it was last changed, where the file says so.
+    changed_at: datetime | None = None
+    # See `sources`. The key need be unique only within it.
+    source: str = ""
+    is_export: bool = False
     # A path like `hello-world` may well be in another blog's folder too.
     key_is_path: bool = False
     # In a file that holds a post a line.
@@ -128,6 +134,7 @@ class PostRecord:
         except ValidationError as error:
             raise ValueError(error.messages[0]) from None
         _check("id", self.key, KEY_LENGTH)
+        _check("source", self.source, 1000)
         _check("title", self.title, TITLE_LENGTH)
         _check("text", self.body, BODY_LENGTH)
         _check("category", self.category, LABEL_LENGTH)

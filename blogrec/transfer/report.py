@@ -24,6 +24,9 @@ class Total(models.TextChoices):
 
 
 class Remark(models.TextChoices):
+    UPDATED = "updated", _("Posts that are updated")
+    KEPT = "kept", _("Posts that keep what was changed here")
+    ACCOUNT = "accounts", _("Existing accounts that are matched")
     SHORTCODE = "unknown_shortcodes", _("Unknown shortcodes, kept readable")
     MISSING_IMAGE = "missing_images", _("Images not found")
     REFUSED_IMAGE = "refused_images", _("Images that could not be stored")
@@ -31,7 +34,22 @@ class Remark(models.TextChoices):
     ATTACHMENT = "attachments", _("Linked files that are not images, so not copied")
     MISSING_LINK = "missing_links", _("Links to posts that were not found")
     RENAMED = "renamed", _("URL names that were taken, and got a number")
+    REKEYED = "rekeyed", _("Ids that another post has, and what they became")
     SKIPPED = "skipped", _("Not imported")
+
+
+# Each of these is a thing to check or repair, so all are named.
+_IN_FULL = {Remark.UPDATED, Remark.KEPT, Remark.ACCOUNT, Remark.SHORTCODE}
+
+
+@dataclass(frozen=True)
+class AuthorPlan:
+    name: str
+    posts: int
+    account: str
+    exists: bool
+    # Nothing is stored until the importer confirms the account, or names another.
+    needs_choice: bool
 
 
 @dataclass(frozen=True)
@@ -46,6 +64,9 @@ class Report:
     dry_run: bool = False
     totals: Counter[str] = field(default_factory=Counter)
     remarks: defaultdict[Remark, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    authors: list[AuthorPlan] = field(default_factory=list)
+    # Of the import, if it added posts.
+    number: int | None = None
 
     def remark(self, kind: Remark, subject: str) -> None:
         self.remarks[kind]["".join(filter(str.isprintable, subject[:200]))] += 1
@@ -55,7 +76,6 @@ class Report:
         listings = []
         for kind in Remark:
             if subjects := self.remarks.get(kind):
-                # Each shortcode is a different thing to repair, so all are named.
-                examples = subjects.most_common(None if kind == Remark.SHORTCODE else limit)
+                examples = subjects.most_common(None if kind in _IN_FULL else limit)
                 listings.append(Listing(kind, examples, len(subjects) - len(examples)))
         return listings

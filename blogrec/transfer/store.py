@@ -10,21 +10,21 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
-from blogrec.accounts.importing import ids_of_users
-from blogrec.accounts.models import User
 from blogrec.blog.heat import HEAT
 from blogrec.blog.importing import keep_old_slugs, link_unlinked, reload_lists_on_commit
 from blogrec.blog.models import Category, Label, Post, Revision, Tag, taken_slugs
 from blogrec.core.bulk import insert_instances, insert_rows, values_by_key
-from blogrec.core.markdown.detection import detect_language
+from blogrec.core.files import BadInput
 from blogrec.core.progress import progress
 from blogrec.core.slugs import FreeSlugs
 from blogrec.transfer import old_urls
-from blogrec.transfer.changes import Change, changes_of
+from blogrec.transfer.authors import Authors, check_chosen
+from blogrec.transfer.changes import Change, Planner, labels_of, post_digest
 from blogrec.transfer.comments import store_comments
 from blogrec.transfer.images import Images
-from blogrec.transfer.models import ImportedPost, Redirect
+from blogrec.transfer.models import ImportedPost, PostImport, Redirect
 from blogrec.transfer.records import PostRecord
 from blogrec.transfer.report import Remark, Report, Total
 
@@ -33,36 +33,49 @@ _CHARACTERS_AT_ONCE = 4_000_000
 
 
 def store_posts(
-    records: Iterable[PostRecord], report: Report | None = None, images: Images | None = None
+    records: Iterable[PostRecord],
+    report: Report | None = None,
+    images: Images | None = None,
+    authors: Authors | None = None,
+    name: str = "",
 ) -> Report:
-    """A stored post changes only if its record did."""
-    report, now = report or Report(), timezone.now()
+    """A stored post changes only if its record did. With a `name`, it can all be taken back."""
+    report, authors, now = report or Report(), authors or Authors(), timezone.now()
+    planner = Planner(report, authors)
     # Rendering is slow, so it is done first, to a file: the transaction stays short
     # and memory stays flat.
     with tempfile.TemporaryFile(dir=settings.HOME) as spool:
         spooled, translations = 0, _Translations()
         for batch in _batches(records):
-            changes = changes_of(batch)
-            translations.note(batch, changes)
+            changes = planner.changes_of(batch)
+            translations.note(changes)
             report.totals.update(kind for record in batch for kind in _kinds(record, now))
-            changed = sum(bool(change.post) or change.is_relabelled for change in changes)
-            report.totals[Total.UNCHANGED] += len(batch) - changed
-            if changes:
+            if changes := [c for c in changes if c.post or c.origin or c.has_new_extras]:
                 pickle.dump(changes, spool)
                 spooled += 1
+        authors.settle(report)
+        if not report.dry_run:
+            check_chosen(report)
         spool.seek(0)
         with transaction.atomic():
-            writer = _Writer(report, images)
-            for _ in progress(range(spooled), "Storing", unit="batch"):
+            added = report.totals[Total.ADDED]
+            run = PostImport.objects.create(name=name, added=added) if name and added else None
+            writer = _Writer(report, images, authors, run)
+            for _batch in progress(range(spooled), "Storing", unit="batch"):
                 writer.write(pickle.load(spool))
             writer.write_old_slugs()
             translations.link()
             if spooled:
                 reload_lists_on_commit()
+            report.totals[Total.USERS] = len(authors.created)
             report.totals[Total.IMAGES] = images.count_new() if images else 0
             if report.dry_run:
                 transaction.set_rollback(True)
-            elif images:
+                return report
+            if run:
+                run.new_users, report.number = authors.created, run.pk
+                run.save()
+            if images:
                 images.save()
     return report
 
@@ -94,11 +107,12 @@ class _Translations:
         self._keys: dict[str, list[str]] = defaultdict(list)
         self._new: set[str] = set()
 
-    def note(self, records: list[PostRecord], changes: list[Change]) -> None:
-        for record in records:
-            if record.translation_key:
-                self._keys[record.translation_key].append(record.key)
-        self._new.update(c.record.translation_key for c in changes if c.has_new_extras)
+    def note(self, changes: list[Change]) -> None:
+        for change in changes:
+            if name := change.record.translation_key:
+                self._keys[name].append(change.key)
+                if change.has_new_extras:
+                    self._new.add(name)
 
     def link(self) -> None:
         for name in self._new & self._keys.keys():
@@ -106,7 +120,10 @@ class _Translations:
 
 
 class _Writer:
-    def __init__(self, report: Report, images: Images | None) -> None:
+    def __init__(
+        self, report: Report, images: Images | None, authors: Authors, run: PostImport | None
+    ) -> None:
+        self._authors, self._run = authors, run
         self._report, self._totals, self._images = report, report.totals, images
         self._labels: dict[type[Label], dict[str, int]] = {Category: {}, Tag: {}}
         self._slugs: dict[type[Post | Label], FreeSlugs] = {
@@ -117,80 +134,69 @@ class _Writer:
         self._old_slugs: list[tuple[int, str]] = []
 
     def write(self, changes: list[Change]) -> None:
-        users = self._user_ids(changes)
+        writers = [c.record.author for c in changes if c.post and c.takes_author]
+        writers += [one.author for c in changes if c.has_new_extras for one in c.record.comments]
+        users = self._authors.ids(writers)
         self._write_posts([(change, change.post) for change in changes if change.post], users)
-        ids = values_by_key(Post.objects.all(), "key", [change.record.key for change in changes])
-        self._write_tags({ids[c.record.key]: c.record for c in changes if c.post})
-        self._write_languages(
-            {ids[c.record.key]: c.record.language for c in changes if c.is_relabelled}
-        )
-        extended = {ids[c.record.key]: c.record for c in changes if c.has_new_extras}
-        old_ids = [change.post_id for change in changes if change.post_id]
+        ids = values_by_key(Post.objects.all(), "key", [change.key for change in changes])
+        old_ids = [ids[change.key] for change in changes if not change.is_new]
+        self._write_tags({ids[c.key]: c.record for c in changes if c.post and c.takes_text})
+        extended = {ids[c.key]: c.record for c in changes if c.has_new_extras}
         self._write_redirects(extended, old_ids)
         self._old_slugs += [(pk, slug) for pk, r in extended.items() for slug in r.old_slugs]
-        self._totals[Total.COMMENTS] += store_comments(extended, users)
-        ImportedPost.objects.filter(pk__in=old_ids).delete()
-        origins = [
-            (ids[r.key], r.status, r.language, r.content_digest(), r.extras_digest())
-            for r in (change.record for change in changes)
-        ]
-        columns = ["post", "status", "language", "content_digest", "extras_digest"]
-        insert_rows(ImportedPost, columns, origins)
+        keys = {pk: key for key, pk in ids.items()}
+        self._totals[Total.COMMENTS] += store_comments(extended, keys, users)
+        self._write_origins(changes, ids)
 
     def write_old_slugs(self) -> None:
         """Last, so that none takes the address of a post that comes later in the import."""
         keep_old_slugs(self._old_slugs)
 
-    def _user_ids(self, changes: list[Change]) -> dict[str, int]:
-        writers = [c.record.author for c in changes if c.post]
-        writers += [one.author for c in changes if c.has_new_extras for one in c.record.comments]
-        people = {person.username: person for person in writers if person}
-        ids, created = ids_of_users(people)
-        # An account that exists keeps its address, to which a password reset would go.
-        for person in (people[name] for name in created):
-            if person.nickname or person.email:
-                details = {"nickname": person.nickname[:50], "email": person.email[:254]}
-                User.objects.filter(pk=ids[person.username]).update(**details)
-        self._totals[Total.USERS] += len(created)
-        return ids
-
     def _write_posts(self, posts: list[tuple[Change, Post]], users: dict[str, int]) -> None:
-        categories = self._label_ids(Category, [change.record.category for change, _ in posts])
+        names = [change.record.category for change, _post in posts if change.takes_text]
+        categories = self._label_ids(Category, names)
         for change, post in posts:
             record = change.record
-            post.author_id = users[record.author.username] if record.author else post.author_id
-            post.category_id = categories.get(record.category)
+            if change.takes_author and record.author:
+                # Only a dry run goes on with an author who has no account yet.
+                post.author_id = users.get(record.author.username)
+            if change.takes_text:
+                post.category_id = categories.get(record.category)
             if self._images:
                 self._images.claim(f"{post.cover} {post.body}", post.author_id)
             if post.pk:
-                stored = Post.objects.filter(pk=post.pk)
-                changed = {name: getattr(post, name) for name in change.changed_fields}
-                if changed.keys() & {"title", "body"}:
-                    stored.select_for_update().exists()
-                    Revision.objects.keep(post.pk)
-                stored.update(**changed, revision=F("revision") + 1, updated_at=timezone.now())
-                stored.update(heat=HEAT)
+                self._rewrite(change, post)
             else:
                 post.slug, post.heat = self._slugs[Post].claim(record.slug), post.freshness
                 if post.slug != record.slug:
                     self._report.remark(Remark.RENAMED, post.slug)
-            self._totals[Total.UPDATED if post.pk else Total.ADDED] += 1
-        Post.tags.through.objects.filter(
-            post__in=[post.pk for _, post in posts if post.pk]
-        ).delete()
-        insert_instances([post for _, post in posts if not post.pk])
+        retagged = [post.pk for change, post in posts if post.pk and change.takes_text]
+        Post.tags.through.objects.filter(post__in=retagged).delete()
+        insert_instances([post for _change, post in posts if not post.pk])
 
-    def _write_languages(self, languages: dict[int, str]) -> None:
-        """The text stays, since it may have been edited here."""
-        for post in Post.objects.filter(pk__in=languages).only("title", "html"):
-            chosen = languages[post.pk]
-            Post.objects.filter(pk=post.pk).update(
-                chosen_language=chosen,
-                language=chosen or detect_language(post.title, post.html),
-                revision=F("revision") + 1,
-                updated_at=timezone.now(),
-            )
-        self._totals[Total.UPDATED] += len(languages)
+    def _rewrite(self, change: Change, post: Post) -> None:
+        stored = Post.objects.filter(pk=post.pk)
+        if not stored.select_for_update().filter(revision=post.revision).exists():
+            raise BadInput(_("%r was edited during the import. Import again.") % post.title)
+        fields = {"author_id", "category_id", *change.changed_fields}
+        if fields & {"title", "body"}:
+            Revision.objects.keep(post.pk)
+        changed = {name: getattr(post, name) for name in fields}
+        stored.update(**changed, revision=F("revision") + 1, updated_at=timezone.now())
+        stored.update(heat=HEAT)
+
+    def _write_origins(self, changes: list[Change], ids: dict[str, int]) -> None:
+        origins = []
+        for change in changes:
+            if origin := change.origin:
+                origin.post_id = ids[change.key]
+                if change.is_new:
+                    origin.run = self._run
+                if change.post and change.is_intact:
+                    origin.post_digest = post_digest(change.post, labels_of(change.record))
+                origins.append(origin)
+        ImportedPost.objects.filter(pk__in=[origin.pk for origin in origins]).delete()
+        insert_instances(origins)
 
     def _write_tags(self, records: dict[int, PostRecord]) -> None:
         tags = self._label_ids(Tag, [tag for record in records.values() for tag in record.tags])

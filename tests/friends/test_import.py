@@ -36,6 +36,8 @@ def test_every_form_gives_the_same_friendships_once(import_friends, text):
     ("text", "cause"),
     [
         ("user,friend\nann,bob\ncy,cy\n", "line 3: 'cy' can't be their own friend"),
+        ("\nFriend ID\nbob\nCy Young\n", "line 2: the header has only the column 'Friend ID'"),
+        ("user,friend\nann,bob\nｂｏｂ,cy\n", "'bob' and 'ｂｏｂ' differ only in case or width"),
         ("user,friend\nann,bob\ncy,\n", "line 3: the friend is missing"),
         ("user,friend\nann,bob,cy\n", "line 2: the row has more cells"),
         ("ann bob\n\ncy ann cy\n", "line 3: 'cy' can't be their own friend"),
@@ -54,8 +56,8 @@ def test_a_request_is_settled_and_a_block_stands(import_friends):
     ann, bob, cy = (make_user(name) for name in ("ann", "bob", "cy"))
     actions.send_request(ann, bob)
     actions.block(cy, ann)
-    import_friends("ann bob cy Ann\n")
-    assert stored() == ["Ann-ann", "ann-bob"]
+    import_friends("ann bob cy Dee\n")
+    assert stored() == ["Dee-ann", "ann-bob"]
     assert in_api(bob, "requests/received/") == list(bob.notifications.all()) == []
 
 

@@ -98,5 +98,5 @@ def test_any_post_survives_the_round_trip(run, tmp_path, title, tags, body):
     archive.unlink(missing_ok=True)
     run("export_posts", archive)
     Post.objects.all().delete()
-    run("import_posts", archive)
+    run("import_posts", archive, "--author=writer")
     assert everything() == before

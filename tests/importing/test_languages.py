@@ -62,5 +62,5 @@ def test_an_export_keeps_a_choice_and_makes_none(run, tmp_path, chosen):
     make_post("Notes", body=CHINESE, chosen_language=chosen)
     run("export_posts", tmp_path / "site.zip")
     Post.objects.all().delete()
-    run("import_posts", tmp_path / "site.zip")
+    run("import_posts", tmp_path / "site.zip", "--author=writer")
     assert stored() == (chosen or "zh-hans", chosen)

@@ -146,7 +146,8 @@ def test_a_dry_run_reports_the_same_and_stores_nothing(load_folder, settings):
     trial = load_folder(HUGO, "--dry-run")
     assert nothing_is_stored() and not settings.MEDIA_ROOT.exists()
     assert "3 added" in trial and "2 images" in trial
-    assert trial == load_folder(HUGO) + "This was a dry run. Nothing was stored.\n"
+    assert trial.splitlines()[:-1] == load_folder(HUGO).splitlines()[:-1]
+    assert trial.endswith("This was a dry run. Nothing was stored.\n")
 
 
 def test_a_failed_import_leaves_no_images(load_folder, settings):

@@ -1,5 +1,6 @@
 import io
 import random
+import re
 import zipfile
 
 import pytest
@@ -7,7 +8,7 @@ from django.contrib.auth.models import Permission
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from blogrec.blog.models import Post
-from blogrec.web.transfer import actions
+from blogrec.web.transfer import uploads
 from tests.factories import PASSWORD, make_post, make_user
 from tests.importing.files import item, page, wordpress, zipped
 from tests.web.browser import open_page
@@ -59,7 +60,7 @@ def test_the_api_reports_totals_and_takes_more_than_other_routes(staff):
 def test_a_bad_upload_is_explained_without_the_servers_paths(staff, url, settings, monkeypatch):
     answer = staff.post(url, upload(zipped({"a.md": "Fine", "b.md": page(date="never")}))).text
     assert "blog.zip/b.md, line 2: date:" in answer and str(settings.HOME) not in answer
-    monkeypatch.setattr(actions, "MAX_UPLOAD_BYTES", 10)
+    monkeypatch.setattr(uploads, "MAX_BYTES", 10)
     assert "A file can be up to" in staff.post(url, upload()).text
     assert not Post.objects.exists()
 
@@ -87,7 +88,7 @@ def test_a_user_downloads_their_posts_and_staff_everyones(staff):
     assert names_in(staff.post("/me/export/mine/")) == names_in(by_api) == ["posts/mine.md"]
 
 
-def test_a_checked_file_stays_chosen_for_the_import(live_server, write):
+def test_a_plan_is_shown_and_then_imported(live_server, write):
     make_user("admin", is_staff=True, is_superuser=True)
     with open_page(live_server) as browser:
         browser.goto("/me/import/")
@@ -95,9 +96,39 @@ def test_a_checked_file_stays_chosen_for_the_import(live_server, write):
         browser.fill("[name=password]", PASSWORD)
         browser.press("[name=password]", "Enter")
         browser.set_input_files("[name=file]", write("blog.zip", BLOG))
-        browser.click("[name=dry_run]")
+        browser.click("#import-steps .primary")
         browser.get_by_text("Nothing was stored yet").wait_for()
         assert not Post.objects.exists()
-        browser.click("#import .primary")
+        browser.click("#import-steps .primary")
         browser.get_by_text("The import is complete").wait_for()
     assert Post.objects.get().title == "Moved in"
+
+
+def test_the_plan_asks_for_an_account_and_the_import_takes_the_answer(staff, settings):
+    make_user("ann")
+    make_user("anna")
+    files = {f"{n}.md": page(f"Text {n}", author="ann", private=1) for n in range(20)}
+    plan = staff.post("/me/import/", upload(zipped(files), dry_run="1")).text
+    assert "ann · 20 posts" in plan and "The name ann is taken" in plan
+    sent = {"token": re.search(r'name="token" value="(\w+)"', plan)[1], "name": "ann"}
+    for account, problem in [("", "may not be this author"), ("nobody", "there is no account")]:
+        again = staff.post("/me/import/", sent | {"account": account}).text
+        assert problem in again and sent["token"] in again and not Post.objects.exists()
+    assert "is complete" in staff.post("/me/import/", sent | {"account": "anna"}).text
+    assert Post.objects.filter(author__username="anna").count() == 20
+    assert staff.get("/me/import/progress/", sent).json() == {"posts": 20}
+    assert "imported already" in staff.post("/me/import/", sent).text
+    assert not list(settings.HOME.glob(f"waiting-imports/*{sent['token']}"))
+
+
+def test_the_api_names_accounts_and_the_importers_own_needs_no_choice(staff):
+    make_user("ann")
+    blog = zipped({"a.md": page(author="ann"), "b.md": page(author="staff")})
+    authors = staff.post("/api/v1/import/", upload(blog, dry_run="1")).json()["authors"]
+    assert [(one["name"], one["needs_choice"]) for one in authors] == [
+        ("ann", True),
+        ("staff", False),
+    ]
+    assert staff.post("/api/v1/import/", upload(blog)).status_code == 400
+    assert staff.post("/api/v1/import/", upload(blog, map="ann=staff")).status_code == 200
+    assert Post.objects.filter(author__username="staff").count() == 2

@@ -48,9 +48,9 @@ def test_a_post_keeps_its_fields_and_its_old_urls(load, leads_to):
     assert (leads_to("/category/r-d/"), leads_to("/?p=6")) == ("r-d", 200)
 
 
-def test_an_existing_account_keeps_its_address(load):
+def test_an_existing_account_keeps_its_address(run, write):
     make_user("ann", email="ann@here.example")
-    load(item(1))
+    run("import_posts", write("export.xml", wordpress(item(1))), "--map=ann=ann")
     assert Post.objects.get().author.email == "ann@here.example"
 
 
@@ -120,7 +120,7 @@ def test_unknown_shortcodes_are_listed_and_html_is_sanitized(load):
         '[contact-form id="1"] [sic] <script>alert(1)</script><a href="javascript:alert(2)">x</a>'
         '<table><tr><td onclick="alert(3)">Cell</td></tr></table>'
     )
-    assert load(item(1, source)).endswith("Unknown shortcodes, kept readable:\n  contact-form\n")
+    assert "kept readable:\n  contact-form\nTo take it back" in load(item(1, source))
     shown = Post.objects.get().html
     assert '[contact-form id="1"] [sic]' in shown and "<td>Cell</td>" in shown
     assert "<script" not in shown and "onclick" not in shown and 'href="javascript' not in shown

@@ -147,7 +147,8 @@ def test_bad_lines_are_counted_and_the_first_are_shown(imported, counted, small_
     [
         (b"", "Expected id,date,phone,model,os"),
         (b"\n\n", "Expected id,date,phone,model,os"),
-        (bytes(range(256)) * 9, "Expected id,date,phone,model,os"),
+        (bytes(range(256)) * 9, "not UTF-8"),
+        ((LOG + MARKET[0].replace("\n", "鸿蒙\n")).encode("gbk"), "looks like GBK"),
         (LOG.encode("utf-16"), "not UTF-8"),
         (gzip.compress(LOG.encode())[:-20], "cut short"),
     ],
@@ -224,3 +225,12 @@ def test_generated_logs_are_well_formed_and_follow_their_seed(tmp_path, imported
 def test_a_size_must_be_one(tmp_path, size):
     with pytest.raises(CommandError, match="is not a size"):
         command("generate_phone_log", tmp_path / "made.log", "--size", size)
+
+
+def test_a_log_can_be_taken_back(imported):
+    imported(LOG)
+    command("run_job", "phone-share")
+    command("undo_import", "phone-log", PhoneLog.objects.get().pk)
+    command("run_job", "phone-share")
+    assert command("report", "phone-share") == "year,dimension,value,count,share\n"
+    assert "added 6" in imported(LOG).lower()

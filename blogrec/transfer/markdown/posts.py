@@ -14,14 +14,21 @@ from blogrec.blog.actions import split_tags
 from blogrec.blog.models import Post
 from blogrec.core.files import BadInput
 from blogrec.core.progress import progress
-from blogrec.transfer import comment_files
+from blogrec.transfer import comment_files, sources
 from blogrec.transfer.context import Context
 from blogrec.transfer.markdown import front_matter, permalinks
 from blogrec.transfer.markdown.body import Body
 from blogrec.transfer.markdown.front_matter import Fields
 from blogrec.transfer.markdown.site import Entry, Site
 from blogrec.transfer.markup import links
-from blogrec.transfer.records import EXPORT_KEY, Person, PostRecord, as_key, named_language
+from blogrec.transfer.records import (
+    EXPORT_KEY,
+    EXPORT_SITE,
+    Person,
+    PostRecord,
+    as_key,
+    named_language,
+)
 from blogrec.transfer.report import Remark
 
 _COVER_FIELDS = (
@@ -83,6 +90,9 @@ def _exported(site: Site, entry: Entry, fields: Fields, text: str, context: Cont
     author, status, audience = map(fields.text, ["author", "status", "audience"])
     return PostRecord(
         key=fields.text(EXPORT_KEY),
+        source=sources.of_site(fields.text(EXPORT_SITE)),
+        is_export=True,
+        changed_at=_time(fields, "updated", context),
         title=fields.text("title"),
         body=links.change_addresses(text, body.image),
         author=Person(author, fields.text("author_name")) if author else None,
@@ -121,6 +131,7 @@ def _generated(site: Site, entry: Entry, fields: Fields, text: str, context: Con
     return PostRecord(
         key=as_key(entry.path),
         key_is_path=True,
+        source=site.source,
         title=fields.text("title") or (heading[1] or heading[2] if heading else stem),
         body=body.convert(text),
         author=Person(author) if author else None,

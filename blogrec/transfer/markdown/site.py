@@ -9,6 +9,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from blogrec.core.files import decoded
+from blogrec.transfer import sources
 from blogrec.transfer.folders import Folder, ZipFolder
 from blogrec.transfer.markdown import front_matter
 from blogrec.transfer.markdown.front_matter import Fields
@@ -73,6 +74,14 @@ class Site:
                 with self.folder.blaming(name):
                     return front_matter.parse(self.read(name), name.rpartition(".")[2])
         return Fields({})
+
+    @cached_property
+    def source(self) -> str:
+        address = self.config.text("url") + self.config.text("baseurl")
+        place = self.folder.path.resolve()
+        return sources.of_blog(
+            address, place.parents[self._prefix.count("/") - 1] if self._prefix else place
+        )
 
     def find(self, reference: str, near: Entry) -> Entry | None:
         """The post that another names by its path or its file name."""

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from blogrec.blog.models import Post
 from blogrec.core.files import BadInput
 from blogrec.core.progress import progress
+from blogrec.transfer import sources
 from blogrec.transfer.context import Context
 from blogrec.transfer.folders import Folder
 from blogrec.transfer.markup import html, links
@@ -106,6 +107,7 @@ class Export:
         status = _STATUSES.get(item["status"], Post.Status.DRAFT)
         return PostRecord(
             key=key,
+            source=sources.of_blog(self._site, self._folder.path),
             title=html.to_text(item["title"]) or unquote(item["post_name"]) or f"#{post_id}",
             body=body,
             author=self._people.get(author) or (Person(author) if author else None),

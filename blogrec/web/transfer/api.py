@@ -15,7 +15,7 @@ from blogrec.core.rates import seconds_to_wait
 from blogrec.core.times import DATE_ORDERS
 from blogrec.transfer.report import Report, Total
 from blogrec.web.api.base import ApiView
-from blogrec.web.transfer import actions
+from blogrec.web.transfer import actions, uploads
 
 _ARCHIVE = {(200, "application/zip"): OpenApiTypes.BINARY}
 
@@ -33,12 +33,26 @@ class MayExportSite(BasePermission):
 class ImportSerializer(serializers.Serializer[Any]):
     file = serializers.FileField(help_text="Markdown, JSON Lines, a WordPress export, or a zip.")
     author = serializers.CharField(max_length=USERNAME_LENGTH, default="", allow_blank=True)
+    map = serializers.ListField(
+        child=serializers.RegexField(r"\S.*=.*\S", max_length=2 * USERNAME_LENGTH + 1),
+        default=list,
+        help_text="Each `OLD=USERNAME` gives an author's posts to an existing account.",
+    )
     date_order = serializers.ChoiceField(DATE_ORDERS, required=False)
     dry_run = serializers.BooleanField(default=False)
 
 
+class ImportedAuthorSerializer(serializers.Serializer[Any]):
+    name = serializers.CharField()
+    posts = serializers.IntegerField()
+    account = serializers.CharField()
+    exists = serializers.BooleanField()
+    needs_choice = serializers.BooleanField(help_text="The import stops unless `map` names them.")
+
+
 class ImportReportSerializer(serializers.Serializer[Report]):
     dry_run = serializers.BooleanField()
+    authors = ImportedAuthorSerializer(many=True)
     totals = serializers.SerializerMethodField()
     remarks = serializers.SerializerMethodField(help_text="By kind: each subject and its count.")
 
@@ -54,14 +68,22 @@ class ImportView(ApiView):
     parser_classes = [MultiPartParser]
     serializer_class = ImportSerializer
     write_scope = "upload"
-    max_body = actions.MAX_UPLOAD_BYTES + 2**20
+    max_body = uploads.MAX_BYTES + 2**20
 
     @extend_schema(
         request={"multipart/form-data": ImportSerializer}, responses=ImportReportSerializer
     )
     def post(self, request: Request) -> Response:
         """Import a file, whole or not at all. For staff who may add and change posts."""
-        return Response(ImportReportSerializer(actions.import_upload(**self.valid_input())).data)
+        options = dict(self.valid_input())
+        upload = uploads.WaitingUpload.keep(self.account, options.pop("file"))
+        pairs = (pair.rpartition("=") for pair in options.pop("map"))
+        accounts = {name.strip(): account.strip() for name, _, account in pairs}
+        try:
+            report = actions.import_upload(upload, accounts=accounts, **options)
+        finally:
+            upload.discard()
+        return Response(ImportReportSerializer(report).data)
 
 
 class ExportView(ApiView):

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
@@ -5,9 +7,12 @@ from blogrec.accounts.models import USERNAME_LENGTH
 from blogrec.transfer.report import Report
 from blogrec.web.forms.base import ActionForm
 from blogrec.web.transfer.actions import import_upload
+from blogrec.web.transfer.uploads import TOKEN, WaitingUpload
 
 
 class ImportForm(ActionForm[Report]):
+    """Sent with a file for its plan, and then with the plan's token and choices of accounts."""
+
     file = forms.FileField(
         label=_("File"),
         help_text=_(
@@ -27,5 +32,39 @@ class ImportForm(ActionForm[Report]):
         required=False,
     )
 
+    upload: WaitingUpload | None = None
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if "token" in self.data:
+            del self.fields["file"]
+            self.fields["token"] = forms.RegexField(TOKEN)
+
+    @property
+    def accounts(self) -> dict[str, str]:
+        """By author, those that were filled in."""
+        names, accounts = map(self.request.POST.getlist, ["name", "account"])
+        pairs = zip(names, map(str.strip, accounts), strict=False)
+        return {name: account for name, account in pairs if account}
+
     def act(self) -> Report:
-        return import_upload(**self.cleaned_data, dry_run="dry_run" in self.data)
+        values = self.cleaned_data
+        if "token" in values:
+            self.upload = WaitingUpload(self.user, values["token"])
+        else:
+            self.upload = WaitingUpload.keep(self.user, values["file"])
+        return self._import(self.upload, self.accounts, dry_run="dry_run" in self.data)
+
+    def plan_again(self) -> Report | None:
+        """After a choice was refused, so that it can be made anew."""
+        if not self.upload:
+            return None
+        try:
+            return self._import(self.upload, {}, dry_run=True)
+        except forms.ValidationError:
+            self.upload.discard()
+            return None
+
+    def _import(self, upload: WaitingUpload, accounts: dict[str, str], *, dry_run: bool) -> Report:
+        options = {name: self.cleaned_data[name] for name in ("author", "date_order")}
+        return import_upload(upload, accounts=accounts, dry_run=dry_run, **options)

@@ -4,6 +4,7 @@ from blogrec.web.transfer import api, views
 
 urlpatterns: list[URLPattern | URLResolver] = [
     path("me/import/", views.import_page, name="import"),
+    path("me/import/progress/", views.import_progress, name="import-progress"),
     path("me/export/", views.export_page, name="export"),
     path("me/export/mine/", views.export_own, name="export-own"),
     path("me/export/site/", views.export_site, name="export-site"),

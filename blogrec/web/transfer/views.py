@@ -1,12 +1,21 @@
+import re
+from typing import Any
+
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
-from django.http import FileResponse, HttpRequest, HttpResponse
+from django.http import FileResponse, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
 
-from blogrec.transfer.report import Total
+from blogrec.transfer.report import Report, Total
 from blogrec.web.transfer import actions
 from blogrec.web.transfer.forms import ImportForm
+from blogrec.web.transfer.uploads import TOKEN, WaitingUpload
 from blogrec.web.views.guards import account_button, rate_limited, signed_in_user
+
+# Each takes two fields, and Django reads a thousand.
+_AUTHORS_SHOWN = 400
 
 
 @login_required
@@ -15,11 +24,31 @@ def import_page(request: HttpRequest) -> HttpResponse:
     if not actions.may_import(request.user):
         raise PermissionDenied
     form = ImportForm.of(request, files=request.FILES or None)
-    report = form.submit()
-    counts = [(total, report.totals[total]) for total in Total] if report else []
-    totals = [(total.label, count) for total, count in counts if count or total == Total.ADDED]
-    page = {"form": form, "report": report, "totals": totals}
+    report = form.submit() or form.plan_again()
+    page = {"form": form, **(_shown(report, form.accounts) if report else {})}
     return render(request, "transfer/import.html", page)
+
+
+def _shown(report: Report, accounts: dict[str, str]) -> dict[str, Any]:
+    counts = report.totals
+    authors = sorted(report.authors, key=lambda author: (not author.needs_choice, -author.posts))
+    return {
+        "report": report,
+        "totals": [(kind.label, counts[kind]) for kind in Total if counts[kind] or kind == "added"],
+        "post_count": counts[Total.ADDED] + counts[Total.UPDATED] + counts[Total.UNCHANGED],
+        "authors": [(author, accounts.get(author.name, "")) for author in authors[:_AUTHORS_SHOWN]],
+    }
+
+
+@login_required
+@require_safe
+@never_cache
+def import_progress(request: HttpRequest) -> HttpResponse:
+    if not actions.may_import(request.user):
+        raise PermissionDenied
+    token = request.GET.get("token", "")
+    upload = WaitingUpload(signed_in_user(request), token)
+    return JsonResponse({"posts": upload.posts_read() if re.match(TOKEN, token) else 0})
 
 
 @login_required

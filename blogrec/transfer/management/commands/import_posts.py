@@ -1,4 +1,5 @@
 import gc
+from argparse import ArgumentTypeError
 from pathlib import Path
 from typing import Any
 
@@ -7,6 +8,7 @@ from django.utils import translation
 
 from blogrec.core.commands import Command as BaseCommand
 from blogrec.core.times import DATE_ORDERS
+from blogrec.transfer.authors import check_chosen
 from blogrec.transfer.importing import import_posts
 from blogrec.transfer.records import Person
 from blogrec.transfer.report import Report, Total
@@ -22,24 +24,43 @@ def username(text: str) -> str:
     return Person(text.strip()).username
 
 
+def pair(text: str) -> tuple[str, str]:
+    name, _, account = text.rpartition("=")
+    if not (name.strip() and account.strip()):
+        raise ArgumentTypeError(f"expected OLD=USERNAME, not {text!r}")
+    return username(name), username(account)
+
+
 class Command(BaseCommand):
     help = "Import JSON Lines, a WordPress export, or Markdown: a file, a folder or a zip archive."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("path", type=Path)
         parser.add_argument("--author", type=username, default="", help="for posts that name none")
+        parser.add_argument(
+            "--map",
+            type=pair,
+            action="append",
+            default=[],
+            metavar="OLD=USERNAME",
+            help="give an author's posts to an existing account; may be repeated",
+        )
+        parser.add_argument("--source", default="", help="a name that tells this blog from others")
         parser.add_argument("--date-order", choices=DATE_ORDERS, help="for dates like 01/02/2024")
         parser.add_argument("--dry-run", action="store_true", help="report, but store nothing")
 
     @translation.override("en")
     def handle(self, *, path: Path, verbosity: int, **options: Any) -> None:
-        chosen = {name: options[name] for name in ("author", "date_order", "dry_run")}
+        chosen = {name: options[name] for name in ("author", "source", "date_order", "dry_run")}
         # Rendering makes many short-lived objects, and each full collection would walk Django too.
         gc.freeze()
         try:
-            self._summarize(import_posts(path, **chosen), in_full=verbosity > 1)
+            report = import_posts(path, accounts=dict(options["map"]), **chosen)
         finally:
             gc.unfreeze()
+        self._summarize(report, in_full=verbosity > 1)
+        # A dry run shows its plan first, and then fails as the import would.
+        check_chosen(report)
 
     def _summarize(self, report: Report, *, in_full: bool) -> None:
         for heading, totals in _SUMMARY.items():
@@ -53,5 +74,7 @@ class Command(BaseCommand):
                 self.note(f"  {subject} ({count:,} times)" if count > 1 else f"  {subject}")
             if listing.more:
                 self.note(f"  and {listing.more:,} more, which -v 2 lists")
+        if report.number:
+            self.note(f"To take it back: undo_import posts {report.number}")
         if report.dry_run:
             self.note("This was a dry run. Nothing was stored.")
