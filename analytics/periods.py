@@ -30,6 +30,8 @@ class Period:
     first: date
     last: date
     unit: Unit
+    # How long before the period whose buckets this one borrows.
+    lag: timedelta = timedelta(0)
 
     @classmethod
     def checked(cls, first: date, last: date, unit: str = "") -> "Period":
@@ -50,14 +52,15 @@ class Period:
         return [self.first + timedelta(n) for n in range((self.last - self.first).days + 1)]
 
     def previous(self) -> "Period":
-        """As many days, ending just before these."""
+        """As many days, ending just before these, in buckets as long as theirs."""
         shift = self.last - self.first + timedelta(1)
-        return replace(self, first=self.first - shift, last=self.last - shift)
+        return replace(self, first=self.first - shift, last=self.last - shift, lag=self.lag + shift)
 
     def bucket_of(self, day: date) -> date:
         """The first day, within the period, of the day's week (from Monday) or month."""
+        day += self.lag
         if self.unit == Unit.WEEK:
             day -= timedelta(day.weekday())
         elif self.unit == Unit.MONTH:
             day = day.replace(day=1)
-        return max(day, self.first)
+        return max(day - self.lag, self.first)

@@ -108,6 +108,7 @@ INSTALLED_APPS = [
     "blogrec.friends",
     "blogrec.notifications",
     "blogrec.accounts",
+    "blogrec.mail",
     "blogrec.core",
     "django.contrib.admin",
     "django.contrib.auth",

@@ -11,6 +11,8 @@ from blogrec.core.actions import request_run
 from blogrec.core.models import JobState, Run
 from blogrec.core.queries import job_states
 from blogrec.core.registry import JOBS
+from blogrec.mail import outbox
+from blogrec.mail.models import Mail
 from blogrec.meaning import fetch_state
 from worker import lease, pipeline, rendering
 from worker.celery import TICK_SECONDS, app
@@ -53,6 +55,7 @@ def tick() -> None:
     for state in job_states():
         if _wants_run(state):
             run_job.apply_async([state.name, True], expires=TICK_SECONDS * 2)
+    send_mail()
     if fetch_state.is_requested():
         fetch_model.apply_async(expires=TICK_SECONDS * 2)
     if rendering.is_needed():
@@ -67,6 +70,7 @@ def tick() -> None:
 @app.task
 def tidy() -> None:
     call_command("clearsessions")
+    outbox.forget_old()
     if not settings.REDIS_URL:
         # The embedded broker only marks a message as delivered.
         with closing(sqlite3.connect(settings.BROKER_FILE, timeout=30)) as broker, broker:
@@ -78,6 +82,11 @@ def request_first_runs(**_: Any) -> None:
     """Beat itself would wait a whole interval before the first run."""
     for name in JOBS:
         request_run(name)
+
+
+def send_mail() -> None:
+    if outbox.can_send_mail() and Mail.objects.due().exists():
+        outbox.send_soon()
 
 
 def _wants_run(state: JobState) -> bool:

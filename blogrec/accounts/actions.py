@@ -2,13 +2,12 @@ from django.contrib.auth.password_validation import validate_password
 from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
-from django.db.models import Value
-from django.db.models.functions import Lower
 from django.dispatch import Signal
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from rest_framework.authtoken.models import Token
 
+from blogrec.accounts import emails
 from blogrec.accounts.models import User
 
 PROFILE_FIELDS = ["nickname", "bio", "website", "email", "phone", "language", "suggestion_language"]
@@ -19,7 +18,13 @@ leaving = Signal()
 
 
 def register(
-    username: str, password: str, *, nickname: str = "", email: str = "", language: str = ""
+    username: str,
+    password: str,
+    *,
+    origin: str,
+    nickname: str = "",
+    email: str = "",
+    language: str = "",
 ) -> User:
     """Create an account, or raise a ValidationError keyed by field."""
     user = User(
@@ -34,31 +39,37 @@ def register(
     except ValidationError as error:
         raise ValidationError({"username": error}) from None
     taken = ValidationError({"username": _("A user with that username already exists.")})
-    if User.objects.alias(name=Lower("username")).filter(name=Lower(Value(user.username))).exists():
+    if User.objects.filter(username__iexact=user.username).exists():
         raise taken
     _set_password(user, password, field="password")
     try:
         with transaction.atomic():
+            address, user.email = user.email, ""
             user.save()
+            emails.change(user, address, origin)
     except IntegrityError:
         raise taken from None
     return user
 
 
-def update_profile(user: User, *, current_password: str = "", **changes: str) -> None:
+def update_profile(user: User, *, origin: str, current_password: str = "", **changes: str) -> None:
     """Change any of PROFILE_FIELDS. The email takes the password, as reset links go there."""
     old_email = user.email
     fields = [name for name in PROFILE_FIELDS if name in changes]
     for name in fields:
         setattr(user, name, changes[name])
     user.clean_fields(exclude=["password"])
-    if user.email != old_email and user.has_usable_password():
+    address, user.email = user.email, old_email
+    if address != old_email and user.has_usable_password():
         if not current_password:
             raise ValidationError(
                 {"current_password": _("Enter your current password to change your email.")}
             )
         _check_password(user, current_password, field="current_password")
-    user.save(update_fields=fields)
+    with transaction.atomic():
+        user.save(update_fields=[name for name in fields if name != "email"])
+        if address != old_email:
+            emails.change(user, address, origin)
 
 
 def set_avatar(user: User, url: str) -> None:
@@ -83,6 +94,9 @@ def replace_password(user: User, new_password: str) -> None:
     with transaction.atomic():
         user.save(update_fields=["password"])
         revoke_token(user)
+        if user.email:
+            # It may have been entered by whoever knew the old password.
+            emails.cancel(user)
 
 
 def delete_own_account(user: User, password: str) -> None:

@@ -21,10 +21,10 @@ class UserAdmin(CascadingAdmin, BaseUserAdmin[Any]):
     list_display = ["username", "nickname", "email", "is_active", "is_staff", "date_joined"]
     list_filter = ["is_active", "is_staff", "date_joined"]
     search_fields = ["username", "nickname", "email"]
-    readonly_fields = ["last_login", "date_joined"]
+    readonly_fields = ["last_login", "date_joined", "unconfirmed_email"]
     fieldsets = [
         (None, {"fields": ["username", "password", "last_login", "date_joined"]}),
-        (_("Profile"), {"fields": [*actions.PROFILE_FIELDS, "avatar"]}),
+        (_("Profile"), {"fields": [*actions.PROFILE_FIELDS, "unconfirmed_email", "avatar"]}),
         (
             _("Permissions"),
             {"fields": [*_STANDING, "groups", "user_permissions"]},

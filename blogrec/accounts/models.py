@@ -31,6 +31,8 @@ class User(AbstractUser):
         blank=True,
         validators=[RegexValidator(r"^\+?[0-9][0-9 ()-]{4,}\Z", _("Enter a valid phone number."))],
     )
+    # It becomes the `email` once its owner follows the mailed link.
+    unconfirmed_email = models.EmailField(_("unconfirmed email"), blank=True, editable=False)
     # The path of a stored image, so that showing it takes no join.
     avatar = models.CharField(_("avatar"), max_length=200, blank=True)
     is_trusted = models.BooleanField(

@@ -1,29 +1,18 @@
 """Links that let someone set an account's password. Each works once, for three days."""
 
-import logging
-from threading import Thread
-
-from django.conf import settings
 from django.contrib.auth.tokens import default_token_generator
-from django.core.cache import cache
 from django.core.exceptions import ValidationError
-from django.core.mail import EmailMessage
+from django.db import transaction
 from django.urls import reverse
 from django.utils import translation
 from django.utils.http import urlsafe_base64_decode, urlsafe_base64_encode
 from django.utils.translation import gettext as _
 
 from blogrec.accounts.actions import replace_password
+from blogrec.accounts.emails import BETWEEN_MAILS
 from blogrec.accounts.models import User
-
-SECONDS_BETWEEN_MAILS = 300
-_ACCOUNTS_PER_ADDRESS = 10
-
-logger = logging.getLogger(__name__)
-
-
-def can_send_mail() -> bool:
-    return bool(settings.EMAIL_HOST)
+from blogrec.mail import outbox
+from blogrec.mail.models import Mail
 
 
 def password_link(user: User, origin: str) -> str:
@@ -32,13 +21,13 @@ def password_link(user: User, origin: str) -> str:
     return origin + reverse("set-password", args=parts)
 
 
-def link_message(user: User, origin: str) -> EmailMessage:
+def mail_link(user: User, origin: str) -> Mail:
     """In the user's language, if they have chosen one: it may be staff who send it."""
     with translation.override(user.language or translation.get_language()):
-        return _link_message(user, origin)
+        return outbox.post(user.pk, Mail.Purpose.PASSWORD, user.email, *_wording(user, origin))
 
 
-def _link_message(user: User, origin: str) -> EmailMessage:
+def _wording(user: User, origin: str) -> tuple[str, list[str]]:
     if user.has_usable_password():
         subject = _("Reset your password")
         opening = _("Someone asked to reset the password of %(name)s on %(site)s.")
@@ -51,18 +40,22 @@ def _link_message(user: User, origin: str) -> EmailMessage:
         password_link(user, origin),
         _("If you didn't expect this message, ignore it and nothing will change."),
     ]
-    return EmailMessage(subject, "\n\n".join(paragraphs), to=[user.email])
+    return subject, paragraphs
 
 
 def request_reset(email: str, origin: str) -> None:
     """Mail a link to each account with this address, without revealing whether there is one."""
-    if not can_send_mail():
+    if not outbox.can_send_mail():
         raise ValidationError(_("This site sends no email. Ask its staff for a reset link."))
-    for user in User.objects.filter(email__iexact=email, is_active=True)[:_ACCOUNTS_PER_ADDRESS]:
-        # An imported account opens only when staff invite its owner.
-        if user.has_usable_password() and not _was_just_mailed(user):
-            # Waiting for the mail server would give away that the address is known.
-            Thread(target=_send_or_log, args=[link_message(user, origin)]).start()
+    for user in User.objects.filter(email__iexact=email, is_active=True):
+        with transaction.atomic():
+            # Of two requests at once, the second must see the first one's mail.
+            User.objects.select_for_update().filter(pk=user.pk).exists()
+            is_recent = outbox.count_recent(user.pk, Mail.Purpose.PASSWORD, BETWEEN_MAILS)
+            # An imported account opens only when staff invite its owner.
+            if user.has_usable_password() and not is_recent:
+                mail_link(user, origin)
+    outbox.send_soon()
 
 
 def user_of_link(uid: str) -> User | None:
@@ -77,14 +70,3 @@ def reset_password(uid: str, token: str, new_password: str) -> None:
     if user is None or not default_token_generator.check_token(user, token):
         raise ValidationError({"token": _("This link has been used or has expired.")})
     replace_password(user, new_password)
-
-
-def _was_just_mailed(user: User) -> bool:
-    return not cache.add(f"reset-mail:{user.pk}", True, SECONDS_BETWEEN_MAILS)
-
-
-def _send_or_log(message: EmailMessage) -> None:
-    try:
-        message.send()
-    except (OSError, ValueError) as error:
-        logger.error("Could not send a password link through %s: %s", settings.EMAIL_HOST, error)

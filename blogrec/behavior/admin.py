@@ -42,7 +42,7 @@ class EventAdmin(BaseEventAdmin):
     list_display: Any = ["user", "kind", "post", "when"]
     fields = [*list_display]
     list_select_related = ["user", "post"]
-    search_fields = ["user__username__exact"]
+    search_fields = ["=user__username"]
     search_help_text = _("A whole username.")
 
 

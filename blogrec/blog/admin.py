@@ -132,7 +132,12 @@ class PostAdmin(CascadingAdmin):
         form.refusal = vars(request).get("refusal")
         return form
 
+    def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
+        return {"author": request.user.pk, **super().get_changeform_initial_data(request)}
+
     def save_model(self, request: HttpRequest, obj: Post, form: Any, change: bool) -> None:
+        if not change:
+            obj.author_id = obj.author_id or request.user.pk
         # The action dates a post when it sees the status change, so it gets the old one.
         status, obj.status = obj.status, form.initial["status"] if change else Post.Status.DRAFT
         tags = [tag.name for tag in form.cleaned_data["tags"]]

@@ -3,6 +3,8 @@ from typing import Any
 from django import forms
 from django.db import models
 from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.models.functions import Lower
+from django.db.models.lookups import Exact, IContains
 
 
 class KeyField(models.CharField):
@@ -17,6 +19,22 @@ class KeyField(models.CharField):
             mariadb = getattr(connection, "mysql_is_mariadb", False)
             parameters["collation"] = "utf8mb4_nopad_bin" if mariadb else "utf8mb4_0900_bin"
         return parameters
+
+
+@KeyField.register_lookup
+class _SameInAnyCase(models.Lookup[str]):
+    """Django's own leaves case to the collation on MySQL, and can use no index."""
+
+    lookup_name = "iexact"
+
+    def as_sql(self, compiler: Any, connection: BaseDatabaseWrapper) -> Any:
+        return compiler.compile(Exact(Lower(self.lhs), Lower(models.Value(self.rhs))))
+
+
+@KeyField.register_lookup
+class _ContainsInAnyCase(IContains):
+    def as_mysql(self, compiler: Any, connection: BaseDatabaseWrapper) -> Any:
+        return compiler.compile(IContains(Lower(self.lhs), self.rhs.lower()))
 
 
 class MultilineField(forms.CharField):

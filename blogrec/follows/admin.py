@@ -12,7 +12,7 @@ class FollowAdmin(ReadOnlyAdmin):
     list_display = ["user", "author", "tag", "category", "created_at"]
     list_select_related = ["user", "author", "tag", "category"]
     list_filter = ["created_at"]
-    search_fields = ["user__username__exact", "author__username__exact", "tag__name__iexact"]
+    search_fields = ["=user__username", "=author__username", "tag__name__iexact"]
 
     def has_delete_permission(self, request: HttpRequest, obj: Follow | None = None) -> bool:
         permitted = request.user.has_perm("follows.delete_follow")

@@ -1,6 +1,7 @@
 from django.db.models import Q, QuerySet
 
 from blogrec.accounts.models import User, Viewer
+from blogrec.accounts.queries import called
 from blogrec.blog.models import Category, Post, PostQuerySet, Tag
 from blogrec.follows.models import Follow, Target, field_of
 from blogrec.friends.rules import not_blocked, people_in_reach_of
@@ -35,7 +36,7 @@ def followers_of(author: User, viewer: Viewer) -> QuerySet[Follow]:
 def find_target(user: User, kind: str, name: str) -> Target | None:
     """The author (by username), tag or category (by slug), if the user may know of it."""
     if kind == "author":
-        return people_in_reach_of(user).filter(username=name).first()
+        return called(people_in_reach_of(user), name).first()
     if kind == "category":
         return Category.objects.filter(slug=name).first()
     # A tag that only drafts carry is as private as they are.

@@ -42,7 +42,7 @@ class FriendshipAdmin(PairAdmin):
     list_display: Any = [*fields]
     list_filter = ["state"]
     list_select_related = autocomplete_fields = ["low", "high"]
-    search_fields = ["low__username__exact", "high__username__exact"]
+    search_fields = ["=low__username", "=high__username"]
 
     def delete_model(self, request: HttpRequest, obj: Friendship) -> None:
         actions.separate(obj.low, obj.high)
@@ -58,7 +58,7 @@ class BlockAdmin(PairAdmin):
     readonly_fields = ["since"]
     list_display: Any = [*fields]
     list_select_related = autocomplete_fields = ["user", "blocked"]
-    search_fields = ["user__username__exact", "blocked__username__exact"]
+    search_fields = ["=user__username", "=blocked__username"]
 
     def save_model(self, request: HttpRequest, obj: Block, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)
@@ -68,5 +68,5 @@ class BlockAdmin(PairAdmin):
 @admin.register(OptOut)
 class OptOutAdmin(LargeTableAdmin):
     list_select_related = autocomplete_fields = ["user"]
-    search_fields = ["user__username__exact"]
+    search_fields = ["=user__username"]
     search_help_text = _("A whole username.")

@@ -2,7 +2,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from enum import StrEnum
 
-from django.db.models import Q, QuerySet, Value
+from django.db.models import Q, QuerySet
 from django.db.models.functions import Lower
 
 from blogrec.accounts.models import User
@@ -37,9 +37,7 @@ def friends_of(user: User) -> QuerySet[User]:
 
 
 def named(people: QuerySet[User], part: str) -> QuerySet[User]:
-    # On MySQL the username's exact collation would make even `icontains` heed case.
-    matching = Q(lowered__contains=Lower(Value(part))) | Q(nickname__icontains=part)
-    return people.alias(lowered=Lower("username")).filter(matching)
+    return people.filter(Q(username__icontains=part) | Q(nickname__icontains=part))
 
 
 def common_friends(user: User, other: User) -> QuerySet[User]:

@@ -17,6 +17,7 @@ from blogrec.blog.actions import delete_post, update_post
 from blogrec.blog.models import Post
 from blogrec.comments.actions import approve_comment, delete_comment
 from blogrec.comments.models import Comment
+from blogrec.mail import outbox
 from blogrec.moderation import evidence, log
 from blogrec.moderation.models import Action, LogEntry, Report, Subject, account_of, kind_of
 from blogrec.moderation.queries import outranks, possible_actions, reports_on, title_for_moderators
@@ -97,17 +98,14 @@ def issue_password_link(moderator: User, account: User, origin: str, *, mail: bo
     """A reset link, which for an imported author is the invitation to set a first password."""
     if not outranks(moderator, account) or not account.is_active:
         raise ValidationError(_("You can't issue a password link for this account."))
-    if mail and not (passwords.can_send_mail() and account.email):
+    if mail and not (outbox.can_send_mail() and account.email):
         raise ValidationError(_("Mailing the link needs a mail server and the user's address."))
     log.record(moderator, Action.PASSWORD_LINK, account=account)
     url = passwords.password_link(account, origin)
     if not mail:
         return PasswordLink(url)
-    try:
-        passwords.link_message(account, origin).send()
-    except (OSError, ValueError) as error:
-        return PasswordLink(url, mail_error=str(error))
-    return PasswordLink(url, sent_to=account.email)
+    outbox.send(sent := passwords.mail_link(account, origin))
+    return PasswordLink(url, sent_to="" if sent.error else account.email, mail_error=sent.error)
 
 
 def _approve(work: Post | Comment) -> None:

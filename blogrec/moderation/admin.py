@@ -20,7 +20,7 @@ class ReportAdmin(ReadOnlyAdmin):
 class LogEntryAdmin(ReadOnlyAdmin):
     list_display = ["created_at", "moderator_name", "action", "account_name", "subject", "reason"]
     list_filter = ["action", "created_at"]
-    search_fields = ["=moderator_name", "account_name__exact", "subject", "reason"]
+    search_fields = ["=moderator_name", "=account_name", "subject", "reason"]
 
     def has_delete_permission(self, request: HttpRequest, obj: LogEntry | None = None) -> bool:
         return False

@@ -27,6 +27,10 @@ def set_mode(moderator: User, mode: str) -> None:
         log.record(moderator, Action.REGISTRATION, subject=mode)
 
 
+def is_usable(code: str) -> bool:
+    return Invitation.objects.usable().filter(code=code).exists()
+
+
 def register(username: str, password: str, *, invitation: str = "", **profile: str) -> User:
     """Like `accounts.actions.register`, for those whom the site lets in."""
     if (mode := current_mode()) == Mode.CLOSED:

@@ -14,5 +14,5 @@ class NotificationAdmin(ReadOnlyAdmin):
     list_filter = ["kind", "is_read"]
     list_select_related = ["recipient", "actor", "post"]
     deferred = ["post__body", "post__html", "post__toc"]
-    search_fields = ["recipient__username__exact"]
+    search_fields = ["=recipient__username"]
     search_help_text = _("A whole username.")

@@ -30,5 +30,5 @@ class PeopleListAdmin(ReadOnlyAdmin):
 class DismissalAdmin(LargeTableAdmin):
     list_display: Any = ["user", "person"]
     list_select_related = autocomplete_fields = ["user", "person"]
-    search_fields = ["user__username__exact"]
+    search_fields = ["=user__username"]
     search_help_text = _("A whole username.")

@@ -102,3 +102,10 @@ def test_an_avatar_is_cropped_shown_and_removable(ann, api, client, through_api)
     else:
         signed_in(ann).post("/me/profile/", {"remove_avatar": ""})
     assert url not in client.get("/@ann/").text
+
+
+@pytest.mark.parametrize("mistake", [{"phone": "none"}, {"email": "no-password@example.org"}])
+def test_a_refused_profile_asks_for_its_avatar_again(ann, mistake):
+    assert "Choose it again" not in signed_in(ann).post("/me/profile/", mistake).text
+    page = signed_in(ann).post("/me/profile/", mistake | {"avatar": picture()})
+    assert "Choose it again" in page.text

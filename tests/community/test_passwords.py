@@ -1,14 +1,9 @@
 """Mail goes to a real SMTP server on loopback."""
 
-import email.policy
-import queue
 import re
-import socket
 from datetime import timedelta
 
-import pytest
 import time_machine
-from aiosmtpd.controller import Controller
 from django.test import Client
 from django.utils import timezone
 
@@ -17,28 +12,6 @@ from tests.factories import make_user
 from tests.web.pages import signed_in
 
 NEW = dict.fromkeys(["new_password", "password_again"], "a brand new phrase")
-
-
-class Inbox(queue.Queue):
-    refuses = False
-
-    async def handle_DATA(self, server, session, envelope):
-        if self.refuses:
-            return "554 Mailbox full"
-        self.put(email.message_from_bytes(envelope.content, policy=email.policy.default))
-        return "250 OK"
-
-
-@pytest.fixture
-def inbox(settings):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    server = Controller(Inbox(), "127.0.0.1", port, server_hostname="localhost", ready_timeout=30)
-    server.start()
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-    settings.EMAIL_HOST, settings.EMAIL_PORT, settings.EMAIL_USE_TLS = "127.0.0.1", port, False
-    yield server.handler
-    server.stop()
 
 
 def link_in(text):
@@ -54,7 +27,7 @@ def choose(link):
 def test_a_mailed_link_works_once_and_ends_other_sessions(ann, inbox, client, api):
     session, token = signed_in(ann), api(ann)
     client.post("/reset/", {"email": "ANN@example.org"}, headers={"Accept-Language": "zh-CN"})
-    message = inbox.get(timeout=20)
+    message = inbox.take()
     assert (message["To"], message["Subject"]) == ("ann@example.org", "重置密码")
     link = link_in(message.get_content())
     assert client.get(link).url == "/reset/choose/"
@@ -71,10 +44,8 @@ def test_asking_reveals_nothing_and_cannot_flood_a_mailbox(ann, inbox, guest):
     User.objects.create_user("imported", "imported@example.org")
     for name in ["nobody", "suspended", "imported", "ann", "ann"]:
         assert guest.post("auth/reset/", {"email": f"{name}@example.org"}).status_code == 202
-    message = inbox.get(timeout=20)
+    message = inbox.take()
     assert message["To"] == "ann@example.org"
-    with pytest.raises(queue.Empty):
-        inbox.get(timeout=0.3)
     uid, token = link_in(message.get_content()).split("/")[-3:-1]
     for fields, status in [({"uid": "!"}, 400), ({"token": "a-b"}, 400), ({}, 204), ({}, 400)]:
         sent = NEW | {"uid": uid, "token": token} | fields
@@ -97,7 +68,7 @@ def test_an_imported_author_is_invited_from_the_admin_site(db, inbox):
     boss = signed_in(make_user("boss", is_staff=True, is_superuser=True))
     selection = {"action": "issue_links", "_selected_action": [author.pk, unreachable.pk]}
     page = boss.post("/admin/accounts/user/", selection, follow=True).text
-    mailed = inbox.get(timeout=20).get_content()
+    mailed = inbox.take().get_content()
     assert "your username is Old Name" in mailed
     for name, link in [("Old Name", link_in(mailed)), ("no address", link_in(page))]:
         choose(link)
@@ -105,7 +76,7 @@ def test_an_imported_author_is_invited_from_the_admin_site(db, inbox):
 
 
 def test_staff_learn_when_mail_fails_and_still_get_the_link(ann, moderator, inbox, api):
-    inbox.refuses = True
+    inbox.answer = "554 Mailbox full"
     link = api(moderator).post("moderation/accounts/ann/password-link/", {"mail": True}).json()
     assert link["sent_to"] == "" and "Mailbox full" in link["mail_error"]
     assert choose(link["url"])[1].status_code == 302

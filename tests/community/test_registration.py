@@ -45,3 +45,13 @@ def test_revoked_and_expired_invitations_admit_nobody(moderator, guest, api):
         with time_machine.travel(timezone.now() + timedelta(days=days)):
             fields = NEW | {"invitation": invitation["code"]}
             assert guest.post("auth/register/", fields).status_code == status
+
+
+def test_a_dead_end_is_said_at_once(moderator, client, guest, api):
+    for mode in ("open", "closed", "invite"):
+        api(moderator).put("moderation/registration/", {"registration": mode})
+        assert ("Create an account" in client.get("/sign-in/").text) == (mode == "open")
+    invitation = api(moderator).post("moderation/invitations/").json()
+    guest.post("auth/register/", NEW | {"invitation": invitation["code"]})
+    page = client.get(invitation["url"]).text
+    assert "used or expired" in page and 'name="username"' not in page

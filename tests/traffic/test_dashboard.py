@@ -111,3 +111,14 @@ def test_the_demo_fills_every_card(staff, monkeypatch):
     assert page.count("查看全部") == 8
     assert all(name in page for name in ["/posts/你好/", "WeChat", "HarmonyOS", "Huawei"])
     assert not re.search(r"<script(?! src)|<style| style=", page)
+
+
+@pytest.mark.parametrize(("step", "expected"), [("month", [4]), ("week", [2, 1, 0, 0, 1])])
+def test_the_period_before_is_cut_into_equal_spans(imported, metrics, step, expected):
+    # May 2024 starts with five days to Sunday. The 31 days before it start on 31 March.
+    days = ["03-31", "04-04", "04-05", "04-30"]
+    imported(View(at(f"2024-{day}"), f"v{day}") for day in days)
+    counted()
+    before = metrics("2024-05-01", "2024-05-31", by=step)["previous_period"]
+    assert [row["pv"] for row in before["results"]] == expected
+    assert [row["uv"] for row in before["results"]] == expected

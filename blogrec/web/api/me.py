@@ -18,6 +18,7 @@ from blogrec.web.api.fields import STRICT_FIELD_MAPPING, LanguageField, Password
 from blogrec.web.api.posts.filters import OwnPostFilter
 from blogrec.web.api.posts.views import PostListView
 from blogrec.web.api.users import AuthorSerializer
+from blogrec.web.community.addresses import origin_of
 
 
 class AccountSerializer(AuthorSerializer):
@@ -29,7 +30,7 @@ class AccountSerializer(AuthorSerializer):
 
     class Meta(AuthorSerializer.Meta):
         fields = [*AuthorSerializer.Meta.fields, *actions.PROFILE_FIELDS, "date_joined", "is_staff"]
-        fields += ["current_password"]
+        fields += ["unconfirmed_email", "current_password"]
         read_only_fields = ["username", "date_joined", "is_staff"]
 
 
@@ -47,12 +48,15 @@ class AccountView(ApiView):
         return Response(self.get_serializer(self.account).data)
 
     def patch(self, request: Request) -> Response:
-        """Change some fields of your profile. Changing `email` takes `current_password`."""
+        """Change some fields of your profile. Changing `email` takes `current_password`.
+
+        Where the site sends mail, a new address is `unconfirmed_email` until its link is followed.
+        """
         changes = self.valid_input(partial=True)
         # It tests a password, so it could be used to guess one.
         if "current_password" in changes and (wait := seconds_to_wait(request, "sign-in")):
             raise Throttled(wait)
-        actions.update_profile(self.account, **changes)
+        actions.update_profile(self.account, **changes, origin=origin_of(request))
         return self.get(request)
 
 

@@ -19,6 +19,7 @@ from blogrec.web.api.authentication import NoAuthentication
 from blogrec.web.api.base import ApiView
 from blogrec.web.api.fields import STRICT_FIELD_MAPPING, LanguageField, PasswordField, TextField
 from blogrec.web.api.me import AccountSerializer
+from blogrec.web.community.addresses import origin_of
 from blogrec.web.forms.accounts import SignInForm
 
 
@@ -63,7 +64,7 @@ class RegisterView(ApiView):
             "Accept-Language" in request.headers or settings.LANGUAGE_COOKIE_NAME in request.COOKIES
         )
         in_use = {"language": request.LANGUAGE_CODE} if is_named else {}
-        user = registration.register(**in_use | self.valid_input())
+        user = registration.register(**in_use | self.valid_input(), origin=origin_of(request))
         account = AccountSerializer(user, context=self.get_serializer_context())
         return Response(account.data, status.HTTP_201_CREATED)
 

@@ -1,8 +1,10 @@
 from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
 from rest_framework import mixins, serializers
 from rest_framework.viewsets import ViewSetMixin
 
 from blogrec.accounts.models import User
+from blogrec.accounts.queries import called
 from blogrec.blog.models import Post
 from blogrec.follows.queries import followers_of, is_following
 from blogrec.friends.rules import people_visible_to
@@ -51,6 +53,9 @@ class UserViewSet(mixins.RetrieveModelMixin, ViewSetMixin, ApiView):
     lookup_field = "username"
     # An imported name can hold any character, even a slash.
     lookup_value_converter = "path"
+
+    def get_object(self) -> User:
+        return get_object_or_404(called(self.get_queryset(), self.kwargs["username"]))
 
     def get_queryset(self) -> QuerySet[User]:
         return people_visible_to(self.request.user)

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from blogrec.accounts.admin import UserAdmin
 from blogrec.accounts.models import User, is_moderator
-from blogrec.accounts.passwords import can_send_mail
+from blogrec.mail.outbox import can_send_mail
 from blogrec.moderation import actions, log
 from blogrec.moderation.models import Action
 from blogrec.web.community.addresses import case_url, origin_of

@@ -1,7 +1,15 @@
 from django.urls import include, path, re_path
 
 from blogrec.web.community.api import urls as api
-from blogrec.web.community.views import comments, follows, moderation, own_data, passwords, reports
+from blogrec.web.community.views import (
+    comments,
+    emails,
+    follows,
+    moderation,
+    own_data,
+    passwords,
+    reports,
+)
 
 _SUBJECT = r"(?P<kind>post|comment|account)/(?P<id>[0-9]{1,18})/$"
 
@@ -27,6 +35,9 @@ urlpatterns = [
     path("me/followers/", follows.followers, name="my-followers"),
     path("me/data/", own_data.overview, name="my-data"),
     path("me/data/download/", own_data.download, name="download-data"),
+    path("me/email/", emails.unconfirmed, name="unconfirmed-email"),
+    path("confirm-email/", emails.confirm, name="confirm-email"),
+    path("confirm-email/<token>/", emails.open_link, name="open-email-link"),
     path("reset/", passwords.request_reset, name="reset-password"),
     path("reset/choose/", passwords.choose, name="choose-password"),
     path("reset/<uid>/<token>/", passwords.open_link, name="set-password"),

@@ -8,10 +8,12 @@ from django_stubs_ext import StrOrPromise
 
 from blogrec.accounts import actions
 from blogrec.accounts.models import USERNAME_LENGTH, User
+from blogrec.accounts.queries import meant_username
 from blogrec.blog.uploads import upload_image
 from blogrec.core.fields import MultilineField
 from blogrec.core.images import AVATAR_SIDE
 from blogrec.moderation import registration
+from blogrec.web.community.addresses import origin_of
 from blogrec.web.forms.base import ActionForm
 
 PASSWORD_LENGTH = 1024
@@ -43,8 +45,11 @@ class SignInForm(AuthenticationForm):
 
     error_messages = {
         **AuthenticationForm.error_messages,
-        "invalid_login": _("Wrong username or password. Both are case-sensitive."),
+        "invalid_login": _("Wrong username or password."),
     }
+
+    def clean_username(self) -> str:
+        return meant_username(self.cleaned_data["username"])
 
     def get_invalid_login_error(self) -> forms.ValidationError:
         # Only someone who knows the password learns of the suspension.
@@ -77,7 +82,9 @@ class RegistrationForm(ActionForm[User]):
 
     def act(self) -> User:
         del self.cleaned_data["password_again"]
-        return registration.register(**self.cleaned_data, language=self.request.LANGUAGE_CODE)
+        return registration.register(
+            **self.cleaned_data, language=self.request.LANGUAGE_CODE, origin=origin_of(self.request)
+        )
 
 
 class ProfileForm(ActionForm[User]):
@@ -104,12 +111,19 @@ class ProfileForm(ActionForm[User]):
         label=_("Avatar"), required=False, widget=forms.FileInput({"accept": "image/*"})
     )
 
+    def submit(self) -> User | None:
+        saved = super().submit()
+        # A page can't hand a file back to its field.
+        if not saved and "avatar" in self.files and not self.has_error("avatar"):
+            self.add_error("avatar", _("The picture was not saved. Choose it again."))
+        return saved
+
     def act(self) -> User:
         # A copy, so that the page around a refused form still shows what is stored.
         user = copy(self.user)
         avatar = self._store_avatar()
         sent = {name: value for name, value in self.cleaned_data.items() if name in self.data}
-        actions.update_profile(user, **sent)
+        actions.update_profile(user, **sent, origin=origin_of(self.request))
         if avatar or "remove_avatar" in self.data:
             actions.set_avatar(user, avatar)
         return user

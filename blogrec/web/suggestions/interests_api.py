@@ -12,6 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from blogrec.accounts.models import User
+from blogrec.accounts.queries import called
 from blogrec.blog.models import Category, Label, Post, Tag
 from blogrec.follows.actions import MAX_FOLLOWS
 from blogrec.friends.rules import people_visible_to
@@ -88,7 +89,7 @@ class HiddenListView(mixins.ListModelMixin, ApiView):
         """Never suggest this post, or this author's posts, again."""
         asked = self.valid_input()
         target: Post | User = (
-            get_object_or_404(people_visible_to(self.account), username=asked["author"])
+            get_object_or_404(called(people_visible_to(self.account), asked["author"]))
             if asked["author"]
             else get_object_or_404(Post.objects.visible_to(self.account), pk=asked["post_id"])
         )

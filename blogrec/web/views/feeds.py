@@ -14,6 +14,7 @@ from django.utils.feedgenerator import Atom1Feed
 from django.utils.html import escape
 from django.views.decorators.http import conditional_page, require_safe
 
+from blogrec.accounts.queries import called
 from blogrec.blog.models import Category, Post, PostQuerySet, Tag
 from blogrec.blog.shelves import shelf_for
 from blogrec.core.languages import Language
@@ -61,7 +62,7 @@ class _PostFeed(Feed):
         # A feed is the same for all who ask, so it has every version unless it names a language.
         newest = partial(shelf.newest, language=language, prefer="")
         if username := names.get("username"):
-            author = get_object_or_404(people_visible_to(request.user), username=username)
+            author = get_object_or_404(called(people_visible_to(request.user), username))
             title = f"{author.display_name} · {site.name}"
             return _Source(title, author.bio, author.get_absolute_url(), newest(author=author.pk))
         if slug := names.get("category"):

@@ -5,8 +5,9 @@ from typing import Any
 
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 
+from blogrec.accounts.queries import called
 from blogrec.behavior.queries import favorites_of, mark_reactions
 from blogrec.behavior.readers import Reader
 from blogrec.blog.archive import FIRST_YEAR, LAST_YEAR
@@ -48,7 +49,9 @@ def tag(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def author(request: HttpRequest, username: str) -> HttpResponse:
-    found = get_object_or_404(people_visible_to(request.user), username=username)
+    people = people_visible_to(request.user)
+    if not (found := people.filter(username=username).first()):
+        return redirect(get_object_or_404(called(people, username)))
     ids = _newest(request, author=found.pk)
     return _list(request, "web/lists/author.html", ids, author=found)
 

@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters
 
-from blogrec.moderation.registration import Mode, current_mode
+from blogrec.moderation.registration import Mode, current_mode, is_usable
 from blogrec.web.forms.accounts import RegistrationForm, SignInForm
 from blogrec.web.views.guards import next_url, rate_limited
 
@@ -29,13 +29,14 @@ def register(request: HttpRequest) -> HttpResponse:
     if (mode := current_mode()) == Mode.CLOSED:
         status = 403 if request.method == "POST" else 200
         return render(request, "community/accounts/closed.html", status=status)
-    form = RegistrationForm.of(
-        request,
-        by_invitation=mode == Mode.INVITE,
-        initial={"invitation": request.GET.get("invitation", "")},
-    )
+    code, by_invitation = request.GET.get("invitation", ""), mode == Mode.INVITE
+    if by_invitation and code and request.method != "POST" and not is_usable(code):
+        return render(request, "community/accounts/dead_invitation.html", status=400)
+    form = RegistrationForm.of(request, by_invitation=by_invitation, initial={"invitation": code})
     if user := form.submit():
         login(request, user)
         messages.success(request, _("Welcome! Your account is ready."))
+        if user.unconfirmed_email:
+            messages.success(request, _("Confirm your email with the link that we sent to it."))
         return redirect(destination)
     return render(request, "web/accounts/register.html", {"form": form, "next": next_url(request)})

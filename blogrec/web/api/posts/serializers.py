@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.utils.translation import gettext as _
-from drf_spectacular.utils import extend_schema_field
+from drf_spectacular.utils import OpenApiExample, extend_schema_field, extend_schema_serializer
 from rest_framework import serializers
 
 from blogrec.blog.models import (
@@ -79,6 +79,11 @@ class PostDetailSerializer(PostSerializer):
         return TranslationSerializer(others, many=True, context=self.context).data
 
 
+# The API browser would make up a sample whose category, cover and translation don't exist.
+_SAMPLE = {"title": "Hello", "body": "Some **Markdown**.", "tags": ["notes"]}
+
+
+@extend_schema_serializer(examples=[OpenApiExample("A post", _SAMPLE, request_only=True)])
 class PostInputSerializer(serializers.Serializer[Post]):
     title = TextField(max_length=TITLE_LENGTH)
     body = TextField(

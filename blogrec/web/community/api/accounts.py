@@ -1,4 +1,4 @@
-"""Password resets, avatars, downloading one's data and deleting one's account."""
+"""Password resets, addresses, avatars, downloading one's data and deleting one's account."""
 
 from typing import Any
 
@@ -12,7 +12,7 @@ from rest_framework.permissions import AllowAny, IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from blogrec.accounts import passwords
+from blogrec.accounts import emails, passwords
 from blogrec.accounts.actions import delete_own_account, set_avatar
 from blogrec.blog.uploads import upload_image
 from blogrec.core import images
@@ -31,6 +31,10 @@ class ResetSerializer(serializers.Serializer[None]):
     uid = TextField(max_length=40, help_text="From the link: /reset/{uid}/{token}/.")
     token = TextField(max_length=100)
     new_password = PasswordField()
+
+
+class EmailConfirmationSerializer(serializers.Serializer[None]):
+    token = TextField(max_length=2000, help_text="From the link: /confirm-email/{token}/.")
 
 
 class AccountDeletionSerializer(serializers.Serializer[None]):
@@ -85,6 +89,34 @@ class ResetView(ApiView):
     def post(self, request: Request) -> Response:
         """Set a password with a link's two parts. This ends all sessions and revokes the token."""
         passwords.reset_password(**self.valid_input())
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+
+class EmailConfirmationView(ApiView):
+    authentication_classes = [NoAuthentication]
+    permission_classes = [AllowAny]
+    serializer_class = EmailConfirmationSerializer
+
+    @extend_schema(responses={204: None})
+    def post(self, request: Request) -> Response:
+        """Make an account's `unconfirmed_email` its `email`."""
+        emails.confirm(**self.valid_input())
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+
+class UnconfirmedEmailView(ApiView):
+    permission_classes = [IsAuthenticated]
+
+    @extend_schema(request=None, responses={202: None})
+    def post(self, request: Request) -> Response:
+        """Mail the link for your `unconfirmed_email` again."""
+        emails.send_again(self.account, origin_of(request))
+        return Response(status=status.HTTP_202_ACCEPTED)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request) -> Response:
+        """Drop your `unconfirmed_email`."""
+        emails.cancel(self.account)
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 

@@ -8,6 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from blogrec.accounts.models import USERNAME_LENGTH
+from blogrec.accounts.queries import meant_username
 from blogrec.moderation.actions import report
 from blogrec.moderation.models import NOTE_LENGTH, Report
 from blogrec.moderation.queries import reportable
@@ -39,6 +40,8 @@ class ReportView(ApiView):
         """Report one post, comment or account to the moderators."""
         values = self.valid_input()
         (kind,) = values.keys() & _LOOKUPS
+        if kind == "account":
+            values[kind] = meant_username(values[kind])
         lookup = {_LOOKUPS[kind]: values.pop(kind)}
         report(self.account, get_object_or_404(reportable(self.account, kind), **lookup), **values)
         return Response(status=status.HTTP_204_NO_CONTENT)

@@ -14,7 +14,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from blogrec.accounts.models import User, is_moderator
-from blogrec.accounts.passwords import can_send_mail
+from blogrec.mail.models import Mail
+from blogrec.mail.outbox import can_send_mail
 from blogrec.moderation import evidence, queries, registration
 from blogrec.moderation.actions import issue_password_link
 from blogrec.moderation.models import Invitation, LogEntry, account_of
@@ -48,7 +49,9 @@ def queue(request: HttpRequest) -> HttpResponse:
         shown = next((name for name in _QUEUES if totals[name]), "reports")
     context = {"page": page_of(request, _QUEUES[shown]()), "shown": shown, "totals": totals}
     return render(
-        request, "community/moderation/queue.html", {**context, "loaded_at": timezone.now()}
+        request,
+        "community/moderation/queue.html",
+        {**context, "loaded_at": timezone.now(), "failed_mails": Mail.objects.failing().count()},
     )
 
 

@@ -11,6 +11,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
 from blogrec.accounts import passwords
+from blogrec.mail.outbox import can_send_mail
 from blogrec.web.community.forms import NewPasswordForm, ResetRequestForm
 from blogrec.web.views.guards import rate_limited
 
@@ -23,7 +24,7 @@ def request_reset(request: HttpRequest) -> HttpResponse:
     if form.submit():
         messages.success(request, _("If an account has that address, a link is on its way."))
         return redirect("reset-password")
-    context = {"form": form, "can_send_mail": passwords.can_send_mail()}
+    context = {"form": form, "can_send_mail": can_send_mail()}
     return render(request, "community/accounts/reset.html", context)
 
 

@@ -7,6 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from blogrec.accounts.models import User
+from blogrec.accounts.queries import called
 from blogrec.friends.queries import people_to_act_on
 from blogrec.web.api.base import ApiView
 from blogrec.web.api.users import AuthorSerializer
@@ -17,7 +18,7 @@ class FriendsApiView(ApiView):
     write_scope = "befriend"
 
     def person(self, username: str) -> User:
-        return get_object_or_404(people_to_act_on(self.account), username=username)
+        return get_object_or_404(called(people_to_act_on(self.account), username))
 
 
 class PeopleView(mixins.ListModelMixin, FriendsApiView):

@@ -8,6 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from blogrec.accounts.models import User
+from blogrec.accounts.queries import called
 from blogrec.blog.models import PostQuerySet
 from blogrec.friends import actions, queries
 from blogrec.friends.rules import people_visible_to
@@ -35,7 +36,7 @@ class CommonFriendsView(PeopleView):
     """The friends you share with this person."""
 
     def get_queryset(self) -> QuerySet[User]:
-        other = get_object_or_404(people_visible_to(self.account), username=self.kwargs["username"])
+        other = get_object_or_404(called(people_visible_to(self.account), self.kwargs["username"]))
         return queries.common_friends(self.account, other)
 
 

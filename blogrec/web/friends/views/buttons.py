@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
 from blogrec.accounts.models import User
+from blogrec.accounts.queries import called
 from blogrec.friends import actions
 from blogrec.friends.queries import Relation, people_to_act_on, relation
 from blogrec.friends.rules import people_visible_to
@@ -46,7 +47,7 @@ def request_by_name(request: HttpRequest) -> HttpResponse:
     name = request.POST.get("username", "").strip()
     people = people_visible_to(signed_in_user(request))
     for spelling in (name, name.removeprefix("@")):
-        if person := people.filter(username=spelling).first():
+        if person := called(people, spelling).first():
             return _act(request, person, "request")
     messages.error(request, _("Nobody has the username “%(name)s”.") % {"name": name[:150]})
     return _back(request)
