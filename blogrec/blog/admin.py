@@ -16,6 +16,7 @@ from blogrec.blog.models import (
     MAX_TAGS,
     Autosave,
     Category,
+    ImageUse,
     Label,
     OldSlug,
     Post,
@@ -286,3 +287,11 @@ class SiteAdmin(LargeTableAdmin):
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
+
+
+@admin.register(ImageUse)
+class ImageUseAdmin(ReadOnlyAdmin):
+    # The post by its id, since it may be a draft.
+    list_display = ["url", "post_id"]
+    fields = [*list_display]
+    search_fields = ["=url"]

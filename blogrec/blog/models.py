@@ -1,5 +1,5 @@
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from datetime import datetime
 from typing import Any, Self
 
@@ -298,7 +298,9 @@ class Post(TrackedModel):
             self.slug = self.slug or slugs.FreeSlugs(taken_slugs(stem)).claim(stem)
             self.key = self.key or _free_name(Post.objects.all(), "key", f"site:{self.slug}")
             self.heat = self.freshness
-            super().save(*args, **kwargs)
+            with transaction.atomic(savepoint=False):
+                super().save(*args, **kwargs)
+                ImageUse.objects.note([self], are_new=True)
             return
         # Only what changed is written. Readers may have moved the counters meanwhile.
         changed = self.changed_since(self.stored_values) - {"heat", "comment_count", *self.COUNTERS}
@@ -314,6 +316,8 @@ class Post(TrackedModel):
                 super().save(*args, **kwargs)
             finally:
                 self.revision = known
+            if changed & {"body", "cover"}:
+                ImageUse.objects.note([self])
             if "freshness" in changed:
                 Post.objects.filter(pk=self.pk).update(heat=heat.HEAT)
         self.revision += 1
@@ -463,6 +467,37 @@ class Upload(models.Model):
         verbose_name = _("image")
         verbose_name_plural = _("images")
         constraints = [models.UniqueConstraint(fields=["url", "owner"], name="one_upload")]
+
+    def __str__(self) -> str:
+        return self.url
+
+
+class ImageUses(models.Manager["ImageUse"]):
+    def note(self, posts: Collection[Post], *, are_new: bool = False) -> None:
+        """Whatever writes a post's text or cover must call this, or readers miss its images."""
+        if not are_new:
+            self.filter(post__in=[post.pk for post in posts]).delete()
+        uses = (
+            ImageUse(post_id=post.pk, url=url)
+            for post in posts
+            for url in images.urls_in(f"{post.cover} {post.body}")
+        )
+        self.bulk_create(uses, batch_size=400)
+
+
+class ImageUse(models.Model):
+    """A stored image in a post's text or as its cover. The post's readers may see it."""
+
+    post = models.ForeignKey(
+        Post, models.CASCADE, related_name="image_uses", verbose_name=_("post")
+    )
+    url = KeyField(_("address"), max_length=images.URL_LENGTH, db_index=True)
+
+    objects = ImageUses()
+
+    class Meta:
+        verbose_name = _("use of an image")
+        verbose_name_plural = _("uses of images")
 
     def __str__(self) -> str:
         return self.url

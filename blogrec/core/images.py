@@ -72,7 +72,7 @@ def write_image(prepared: Prepared) -> None:
     if path.exists():
         return
     path.parent.mkdir(parents=True, exist_ok=True)
-    # Browsers keep these files for good, so half of one must never be served.
+    # Browsers keep these files, so half of one must never be served.
     with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as partial:
         partial.write(prepared.data)
     Path(partial.name).chmod(0o644)
@@ -85,6 +85,11 @@ def stored_image_path(url: str) -> Path | None:
         return None
     path = Path(settings.MEDIA_ROOT, name)
     return path if path.is_file() else None
+
+
+def urls_in(text: str) -> set[str]:
+    """The stored images that a text names, also within a full address."""
+    return set(re.findall(re.escape(settings.MEDIA_URL) + _NAME.pattern, text))
 
 
 def validate_stored_image(url: str) -> None:

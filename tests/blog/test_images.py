@@ -73,6 +73,7 @@ def test_a_file_is_served_until_its_last_owner_leaves(client, transactional_db):
     first, second = make_user("first"), make_user("second")
     (url,) = {uploads.upload_image(user, upload()).url for user in (first, second)}
     first.delete()
+    client.force_login(second)
     response = client.get(url)
     assert response["Content-Type"] == "image/webp"
     assert Image.open(io.BytesIO(response.getvalue())).size == (40, 30)

@@ -1,0 +1,21 @@
+"""Who may see an image: its uploader, and whoever may see something that uses it."""
+
+from django.db.models import Q
+
+from blogrec.accounts.models import Viewer
+from blogrec.blog.models import Post, Site, Upload
+from blogrec.friends.rules import people_visible_to
+
+
+def may_see_image(viewer: Viewer, url: str) -> bool:
+    uses = [
+        Post.objects.visible_to(viewer, own_drafts=True).filter(image_uses__url=url),
+        # An avatar is its user's own upload, which spares a walk through all users.
+        people_visible_to(viewer).filter(upload__url=url, avatar=url),
+        Site.objects.filter(logo=url),
+    ]
+    if viewer.is_authenticated:
+        # What belongs to no one came from staff's imports and settings.
+        own = Q(owner=viewer) | Q(owner=None) if viewer.is_staff else Q(owner=viewer)
+        uses.append(Upload.objects.filter(own, url=url))
+    return any(use.exists() for use in uses)
