@@ -12,7 +12,7 @@ from zlib import crc32
 import numpy as np
 from scipy import sparse
 
-from hadoop.blocks import Block, take_rows
+from hadoop.blocks import Block, join_blocks, take_rows
 from hadoop.kernels import meanings
 from hadoop.kernels.sparse import matrix, neighbors
 
@@ -23,6 +23,7 @@ LEAST_SIMILAR = 0.065
 _LEAST_KEPT = 0.02
 # Neighbors by words that meaning may then reorder.
 _WORD_CANDIDATES = 100
+_POSTS_AT_ONCE = 5000
 _LINK_OR_TAG = re.compile(r"https?://[!-~]+|\]\([^)\s]*|</?[a-z][^<>]*>")
 # Beside function words, these are in posts on any subject. A small site's counts can't show it.
 _EVERYDAY_WORDS = """
@@ -76,11 +77,20 @@ def frequencies(counts: Block) -> Block:
 
 def vectors_of(counts: Block, known: Block, post_count: int) -> Block:
     """Rows of `post`, `term` and `weight`: each post's strongest terms, at about unit length."""
+    # A range of posts at a time, since the work takes many times the memory of its result.
+    groups = counts["post"] // _POSTS_AT_ONCE
+    return join_blocks(
+        _vectors_of(take_rows(counts, groups == group), known, post_count)
+        for group in np.union1d(groups, [0])
+    )
+
+
+def _vectors_of(counts: Block, known: Block, post_count: int) -> Block:
     place = np.searchsorted(known["term"], counts["term"])
     is_known = np.append(known["term"], 0)[place] == counts["term"]
     posts_with = np.where(is_known, np.append(known["posts"], 1)[place], 1).astype(np.float32)
     # The root, as a cosine multiplies two weights. Squared, a few rare words would decide all.
-    rarity = np.sqrt(np.log((post_count + 2) / posts_with))
+    rarity = np.sqrt(np.log((post_count + 2) / posts_with).clip(min=0))
     weight = (1 + np.log(counts["count"])) * rarity
     # The second bound keeps the product from growing with the square of the posts.
     too_common = min(max(3, 0.6 * post_count), max(3000, 0.02 * post_count))
