@@ -39,7 +39,6 @@ def mixed_in(
     """
     order = np.argsort(subjects["post"])
     known, vectors = subjects["post"][order], subjects["vector"][order].astype(np.float32)
-    vectors *= np.float32(_MEANING_WEIGHT**0.5 / _INT8_SCALE)
     step = max(_CELLS_AT_ONCE // len(known), 1)
     for all_ids, all_rows in by_words:
         place_of = np.full(all_rows.shape[1], -1)
@@ -48,7 +47,9 @@ def mixed_in(
             ids, words = all_ids[start : start + step], all_rows[start : start + step].tocoo()
             own, other = place_of[ids], place_of[words.col]
             has_both = (own[words.row] >= 0) & (other >= 0)
+            # Sums of whole numbers are exact, so every split into tasks gives the same scores.
             scores = vectors[own] @ vectors.T
+            scores *= np.float32(_MEANING_WEIGHT / _INT8_SCALE**2)
             scores[words.row[has_both], other[has_both]] += _WORDS_WEIGHT * words.data[has_both]
             scores[own < 0] = 0
             scores[np.arange(len(ids)), own] = 0
