@@ -1,5 +1,5 @@
 import unicodedata
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from datetime import datetime
 from typing import Any, Self
 
@@ -300,7 +300,7 @@ class Post(TrackedModel):
             self.heat = self.freshness
             with transaction.atomic(savepoint=False):
                 super().save(*args, **kwargs)
-                ImageUse.objects.note([self], are_new=True)
+                ImageUse.objects.note({self.pk: self}, are_new=True)
             return
         # Only what changed is written. Readers may have moved the counters meanwhile.
         changed = self.changed_since(self.stored_values) - {"heat", "comment_count", *self.COUNTERS}
@@ -317,7 +317,7 @@ class Post(TrackedModel):
             finally:
                 self.revision = known
             if changed & {"body", "cover"}:
-                ImageUse.objects.note([self])
+                ImageUse.objects.note({self.pk: self})
             if "freshness" in changed:
                 Post.objects.filter(pk=self.pk).update(heat=heat.HEAT)
         self.revision += 1
@@ -473,13 +473,13 @@ class Upload(models.Model):
 
 
 class ImageUses(models.Manager["ImageUse"]):
-    def note(self, posts: Collection[Post], *, are_new: bool = False) -> None:
-        """Whatever writes a post's text or cover must call this, or readers miss its images."""
+    def note(self, posts: Mapping[int, Post], *, are_new: bool = False) -> None:
+        """Posts by id. Whatever writes a text or cover must call this, or its images stay shut."""
         if not are_new:
-            self.filter(post__in=[post.pk for post in posts]).delete()
+            self.filter(post__in=posts).delete()
         uses = (
-            ImageUse(post_id=post.pk, url=url)
-            for post in posts
+            ImageUse(post_id=pk, url=url)
+            for pk, post in posts.items()
             for url in images.urls_in(f"{post.cover} {post.body}")
         )
         self.bulk_create(uses, batch_size=400)

@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 
 from blogrec.blog.heat import HEAT
 from blogrec.blog.importing import keep_old_slugs, link_unlinked, reload_lists_on_commit
-from blogrec.blog.models import Category, Label, Post, Revision, Tag, taken_slugs
+from blogrec.blog.models import Category, ImageUse, Label, Post, Revision, Tag, taken_slugs
 from blogrec.core.bulk import insert_instances, insert_rows, values_by_key
 from blogrec.core.files import BadInput
 from blogrec.core.progress import progress
@@ -139,6 +139,7 @@ class _Writer:
         users = self._authors.ids(writers)
         self._write_posts([(change, change.post) for change in changes if change.post], users)
         ids = values_by_key(Post.objects.all(), "key", [change.key for change in changes])
+        ImageUse.objects.note({ids[c.key]: c.post for c in changes if c.post and c.takes_text})
         old_ids = [ids[change.key] for change in changes if not change.is_new]
         self._write_tags({ids[c.key]: c.record for c in changes if c.post and c.takes_text})
         extended = {ids[c.key]: c.record for c in changes if c.has_new_extras}
