@@ -293,5 +293,5 @@ class SiteAdmin(LargeTableAdmin):
 class ImageUseAdmin(ReadOnlyAdmin):
     # The post by its id, since it may be a draft.
     list_display = ["url", "post_id"]
-    fields = [*list_display]
+    fields = ["url", "post_id"]
     search_fields = ["=url"]
