@@ -24,8 +24,11 @@ PASTE = """(area, encoded) => {
 
 
 @contextmanager
-def open_page(live_server, **options):
-    """A page on the server. The test fails if one of the page's scripts does."""
+def open_page(live_server, *, keeps_pages=False, **options):
+    """A page on the server. The test fails if one of the page's scripts does.
+
+    `keeps_pages` turns on the back/forward cache, which Playwright turns off.
+    """
     if not CHROMIUM:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on PATH")
     # Playwright keeps an event loop in this thread, which Django takes for async code.
@@ -37,7 +40,11 @@ def open_page(live_server, **options):
                 channel="moz-firefox", executable_path=FIREFOX, firefox_user_prefs=prefs
             )
         else:
-            browser = driver.chromium.launch(executable_path=CHROMIUM, args=ARGUMENTS)
+            browser = driver.chromium.launch(
+                executable_path=CHROMIUM,
+                args=ARGUMENTS,
+                ignore_default_args=["--disable-back-forward-cache"] * keeps_pages,
+            )
         page = browser.new_context(base_url=live_server.url, **options).new_page()
         errors = []
         page.context.on("weberror", lambda event: errors.append(event.error))

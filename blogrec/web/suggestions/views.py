@@ -17,6 +17,7 @@ from blogrec.web.site import shelf_of
 from blogrec.web.suggestions.forms import TopicsForm
 from blogrec.web.views.guards import account_button, next_url, rate_limited, signed_in_user
 from blogrec.web.views.paging import page_of
+from blogrec.web.views.repeats import once
 from recommend import actions, queries, tallies
 from recommend.models import Dismissal, SlotTally
 from recommend.reasons import Suggestion
@@ -92,6 +93,7 @@ def dismiss(request: HttpRequest, slug: str) -> HttpResponse:
 
 @account_button
 @rate_limited("react")
+@once
 def restore(request: HttpRequest, pk: int) -> HttpResponse:
     get_object_or_404(Dismissal, user=signed_in_user(request), pk=pk).delete()
     return HttpResponseRedirect(next_url(request, reverse("my-interests")))

@@ -2,13 +2,17 @@
 
 from collections.abc import Callable
 from functools import wraps
+from http import HTTPStatus
 from typing import Any, cast
 
-from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponseBase
-from django.shortcuts import render
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
+from django_htmx.middleware import HtmxDetails
 
 from blogrec.accounts.models import User
 from blogrec.core.rates import seconds_to_wait
@@ -35,8 +39,29 @@ def rate_limited(scope: str, *, preview: str = "") -> Callable[[View], View]:
 
 
 def account_button(view: View) -> View:
-    """For a signed-in user's POST that has no page to come back to after signing in."""
-    return require_POST(login_required(view, redirect_field_name=None))
+    """For a signed-in user's POST. Signing in leads back to the page that it came from."""
+
+    @wraps(view)
+    def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
+        if request.user.is_authenticated:
+            return view(request, **arguments)
+        if HtmxDetails(request):
+            return HttpResponse(status=HTTPStatus.UNAUTHORIZED)
+        messages.error(request, _("You are signed out, so nothing was changed."))
+        back = _referring_page(request)
+        return redirect_to_login(back) if back else redirect("sign-in")
+
+    return require_POST(guarded)
+
+
+def was_signed_out(request: HttpRequest) -> bool:
+    """The page that sent this still shows an account, as buttons.js says."""
+    return "X-Signed-In" in request.headers and not request.user.is_authenticated
+
+
+def _referring_page(request: HttpRequest) -> str:
+    origin, referrer = request.build_absolute_uri("/"), request.headers.get("Referer", "")
+    return f"/{referrer.removeprefix(origin)}" if referrer.startswith(origin) else ""
 
 
 def signed_in_user(request: HttpRequest) -> User:

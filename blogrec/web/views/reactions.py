@@ -1,6 +1,7 @@
 """Like and favorite. A form carries the state it wants, so sending it twice is harmless."""
 
 from collections.abc import Callable
+from http import HTTPStatus
 
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import BadRequest
@@ -15,7 +16,8 @@ from blogrec.behavior import actions
 from blogrec.behavior.queries import mark_reactions
 from blogrec.behavior.readers import Reader
 from blogrec.blog.models import Post
-from blogrec.web.views.guards import next_url, rate_limited
+from blogrec.web import wishes
+from blogrec.web.views.guards import next_url, rate_limited, was_signed_out
 
 _STATES = {"on": True, "off": False}
 
@@ -29,7 +31,9 @@ def like(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 @rate_limited("react")
 def favorite(request: HttpRequest, slug: str) -> HttpResponse:
-    if not request.user.is_authenticated:
+    if not request.user.is_authenticated and not was_signed_out(request):
+        if request.POST.get("state") == "on":
+            wishes.remember(request, slug)
         sign_in = redirect_to_login(next_url(request, reverse("post", args=[slug])))
         return HttpResponseClientRedirect(sign_in.url) if HtmxDetails(request) else sign_in
     return _react(request, slug, actions.set_favorite, "web/partials/favorite.html")
@@ -38,6 +42,8 @@ def favorite(request: HttpRequest, slug: str) -> HttpResponse:
 def _react(
     request: HttpRequest, slug: str, action: Callable[[Reader, Post, bool], None], template: str
 ) -> HttpResponse:
+    if was_signed_out(request):
+        return HttpResponse(status=HTTPStatus.UNAUTHORIZED)
     reader = Reader.of(request)
     post = get_object_or_404(Post.objects.visible_to(reader.viewer).as_cards().at(slug))
     if (wanted := _STATES.get(request.POST.get("state", ""))) is None:

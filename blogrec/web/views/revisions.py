@@ -11,6 +11,7 @@ from blogrec.blog import actions
 from blogrec.blog.models import REVISIONS_KEPT, Post, Revision
 from blogrec.web.views.guards import account_button, rate_limited
 from blogrec.web.views.paging import page_of
+from blogrec.web.views.repeats import once
 from blogrec.web.views.writing import outcome, own_post
 
 
@@ -41,6 +42,7 @@ def compare(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 
 @account_button
 @rate_limited("write")
+@once
 def restore(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     post = own_post(request, slug)
     revision, old_status = get_object_or_404(post.revisions, number=number), post.status

@@ -14,6 +14,7 @@ from blogrec.blog.models import Autosave, Post
 from blogrec.blog.queries import written_by
 from blogrec.web.views.guards import account_button, next_url, rate_limited, signed_in_user
 from blogrec.web.views.paging import page_of
+from blogrec.web.views.repeats import once
 
 
 @login_required
@@ -46,6 +47,7 @@ def set_status(request: HttpRequest, slug: str, status: str) -> HttpResponse:
 
 @login_required
 @rate_limited("write")
+@once
 def delete(request: HttpRequest, slug: str) -> HttpResponse:
     post = own_post(request, slug)
     if request.method != "POST":

@@ -13,6 +13,7 @@ from blogrec.core.markdown import TooLarge
 from blogrec.web.community.forms import CommentForm, CommentPreviewForm
 from blogrec.web.views.guards import next_url, rate_limited, signed_in_user
 from blogrec.web.views.paging import page_of
+from blogrec.web.views.repeats import once
 
 
 @rate_limited("comment", preview="api")
@@ -35,6 +36,7 @@ def edit(request: HttpRequest, id: int) -> HttpResponse:
 
 @login_required
 @rate_limited("write")
+@once
 def delete(request: HttpRequest, id: int) -> HttpResponse:
     user = signed_in_user(request)
     comment = get_object_or_404(Comment.objects.within_reach(user).with_post(), pk=id)

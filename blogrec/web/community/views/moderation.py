@@ -23,6 +23,7 @@ from blogrec.web.community.addresses import case_url, origin_of
 from blogrec.web.community.forms import DecisionForm, InvitationForm
 from blogrec.web.views.guards import View, next_url, signed_in_user
 from blogrec.web.views.paging import page_of
+from blogrec.web.views.repeats import once
 
 _QUEUES: dict[str, Any] = {
     "reports": queries.open_reports,
@@ -56,6 +57,7 @@ def queue(request: HttpRequest) -> HttpResponse:
 
 
 @for_moderators
+@once
 def case(request: HttpRequest, kind: str, id: str) -> HttpResponse:
     moderator = signed_in_user(request)
     subject = get_object_or_404(queries.reviewable(kind), pk=id)
@@ -107,6 +109,7 @@ def password_link(request: HttpRequest, id: int) -> HttpResponse:
 
 
 @for_moderators
+@once
 def invitations(request: HttpRequest) -> HttpResponse:
     form = InvitationForm.of(request)
     if form.submit():
@@ -123,6 +126,7 @@ def invitations(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 @for_moderators
+@once
 def revoke_invitation(request: HttpRequest, id: int) -> HttpResponse:
     registration.revoke(signed_in_user(request), get_object_or_404(Invitation, pk=id))
     return redirect("moderation-invitations")

@@ -1,10 +1,5 @@
 // Conveniences only: every page works without them.
 
-// When a swap is refused, send the form the ordinary way, so that the page says why.
-for (const failure of ["htmx:responseError", "htmx:sendError"]) {
-  document.addEventListener(failure, (event) => event.target.closest("form")?.submit());
-}
-
 for (const leaving of ["click", "focusin"]) {
   document.addEventListener(leaving, ({ target }) => {
     // Safari focuses no clicked button, but the <main> around it.

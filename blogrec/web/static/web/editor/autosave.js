@@ -32,7 +32,7 @@ function showAddress(isUnsaved) {
   const query = new URLSearchParams(isUnsaved ? { autosave: key } : {});
   if (!fields.post_id.value) query.set("origin", fields.origin.value);
   const address = new URL(`${form.action}${String(query) && "?"}${query}`).href;
-  if (address !== location.href) attempt(() => history.replaceState(null, "", address));
+  if (address !== location.href) attempt(() => history.replaceState(history.state, "", address));
 }
 
 function keepHere() {
