@@ -1,6 +1,10 @@
 """Moderators decide on what they saw, and a block hides nothing from those who answer for it."""
 
+from datetime import timedelta
+from importlib import import_module
+
 import pytest
+from django.apps import apps
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -174,3 +178,22 @@ def test_the_download_does_not_name_a_blocker(ann, bob):
     friends.block(blocker, bob)
     everything = b"".join(unzipped(signed_in(bob).post("/me/data/download/")).values())
     assert b'"ann"' in everything and b"shy-one" not in everything
+
+
+def test_an_upgrade_fills_in_old_reports_and_records(post, ann, bob):
+    draft = make_post("Secret", status="draft")
+    for subject in [
+        {"post": post},
+        {"post": draft},
+        {"comment": say(bob, post, "Hi")},
+        {"account": bob},
+    ]:
+        Report.objects.create(reporter=ann, reason="spam", **subject)
+    for days in (-1, 1):
+        LogEntry.objects.create(account_name="bob", created_at=bob.date_joined + timedelta(days))
+    upgrade = import_module("blogrec.moderation.migrations.0002_as_reported")
+    upgrade.copy_subjects(apps, None)
+    upgrade.link_entries(apps, None)
+    copies = list(Report.objects.order_by("pk").values_list("title", "text"))
+    assert copies == [("Hello", "Text of Hello"), ("", ""), ("Hi", "Hi"), ("bob", "")]
+    assert [entry.account for entry in LogEntry.objects.order_by("pk")] == [None, bob]

@@ -1,9 +1,11 @@
 """A name typed in another case or width finds its owner."""
 
+from urllib.parse import quote
+
 import pytest
 
 from blogrec.friends.queries import asked_by
-from tests.factories import PASSWORD, make_user
+from tests.factories import PASSWORD, make_post, make_user
 from tests.web.pages import signed_in
 
 
@@ -11,6 +13,8 @@ from tests.web.pages import signed_in
 def test_pages_and_api_find_the_person(ann, bob, client, api, typed):
     signed_in(ann).post("/friends/requests/new/", {"username": f"@{typed}"})
     assert list(asked_by(ann)) == [bob]
+    make_post("His", author=bob)
+    assert api(ann).listed(f"posts/?author={quote(typed)}") == ["His"]
     assert client.get(f"/@{typed}/").url == "/@bob/"
     assert api(ann).get(f"/api/v1/users/{typed}/").json()["username"] == "bob"
     assert client.post("/sign-in/", {"username": typed, "password": PASSWORD}).status_code == 302

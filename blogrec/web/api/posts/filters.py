@@ -7,6 +7,7 @@ from django.core.validators import RegexValidator
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema_field
 
+from blogrec.accounts.queries import meant_username
 from blogrec.blog.archive import month_bounds
 from blogrec.blog.models import Category, Label, Post, PostQuerySet, Tag
 from blogrec.core.languages import Language, language_named
@@ -53,7 +54,7 @@ class PostLanguageFilter(django_filters.FilterSet):
 class PostFilter(PostLanguageFilter):
     category = django_filters.CharFilter(method="filed_under", help_text="Slug or name.")
     tag = django_filters.CharFilter("tags", method="filed_under", help_text="Slug or name.")
-    author = django_filters.CharFilter("author__username", strip=False, help_text="Username.")
+    author = django_filters.CharFilter(method="by_author", strip=False, help_text="Username.")
     key = django_filters.CharFilter(strip=False, help_text="The name that imports know it by.")
     month = MonthFilter(
         method="of_month", validators=[RegexValidator(_MONTH)], help_text="Such as 2026-03."
@@ -61,6 +62,9 @@ class PostFilter(PostLanguageFilter):
     ordering = django_filters.ChoiceFilter(
         method="ordered", choices=[("latest", "Newest first"), ("hot", "Hottest first")]
     )
+
+    def by_author(self, posts: PostQuerySet, _name: str, typed: str) -> PostQuerySet:
+        return posts.filter(author__username=meant_username(typed))
 
     def filed_under(self, posts: PostQuerySet, field: str, text: str) -> PostQuerySet:
         label = label_called(_LABEL_MODELS[field], text)
