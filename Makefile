@@ -6,7 +6,7 @@ DEMO ?= --demo
 MODEL ?= --fetch-model
 BIN := .venv/bin
 
-.PHONY: run test test-browser test-model test-mysql test-wheel test-hadoop hadoop-up hadoop-down lint
+.PHONY: run test test-browser test-generators test-model test-mysql test-wheel test-hadoop hadoop-up hadoop-down lint
 
 run: .venv/.has-site
 	$(BIN)/python manage.py serve $(DEMO) $(MODEL) --bind $(BIND)
@@ -17,13 +17,17 @@ test: .venv/.has-test
 test-browser: .venv/.has-test
 	$(BIN)/python -m pytest -n auto -m browser
 
+# Needs jekyll, npm and micromamba; installs Hugo and Hexo in the user's cache.
+test-generators: .venv/.has-test
+	$(BIN)/python -m pytest -m generators tests/importing
+
 test-model: .venv/.has-test .venv/.model-downloaded
 	$(BIN)/python -m pytest -n auto -m "model and not hadoop"
 
 # Every test that needs no cluster, on throwaway MySQL and Redis servers.
 test-mysql: .venv/.has-test .venv/.has-mysql
 	$(BIN)/python -m deploy.testing --mysql --redis -- \
-		$(BIN)/python -m pytest -n auto -m "not hadoop and not browser"
+		$(BIN)/python -m pytest -n auto -m "not hadoop and not browser and not generators"
 
 test-wheel: .venv/.has-test
 	deploy/testing/wheel.sh $(BIN)/python

@@ -23,6 +23,7 @@ SECRET_KEY = env.secret_key("BLOGREC_SECRET_KEY", HOME / "secret-key")
 DEBUG = env.flag("BLOGREC_DEBUG")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.words("BLOGREC_HOSTS")]
 TRUSTED_PROXIES = env.networks("BLOGREC_TRUSTED_PROXIES")
+IMAGE_NETWORKS = env.networks("BLOGREC_IMAGE_NETWORKS")
 REDIS_URL = env.redis_url("REDIS_URL")
 
 # Jobs

@@ -1,8 +1,10 @@
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from datetime import datetime
 
 from django.core.exceptions import ValidationError
-from django.db import transaction
+from django.db import connection, transaction
+from django.utils import timezone
 
 from blogrec.blog.models import OldSlug, Post, taken_slugs
 from blogrec.blog.receivers import renew_edition
@@ -28,9 +30,20 @@ def keep_old_slugs(slugs: Sequence[tuple[int, str]]) -> None:
 def link_unlinked(keys: Sequence[str]) -> None:
     """Link the posts with these keys, unless one has a translation here or two share a language."""
     posts = Post.objects.filter(key__in=keys).only("language", "translation_group")
+    if len(posts) > 2:
+        # A third language is taken for one of the two.
+        posts = posts.exclude(chosen_language="")
     if not any(post.translation_group for post in posts):
         with suppress(ValidationError):
             link_translations(posts)
+
+
+def set_change_dates(dates: Mapping[int, datetime]) -> None:
+    """Only for new posts: what follows `updated_at` would miss a change that is dated back."""
+    now, adapted = timezone.now(), connection.ops.adapt_datetimefield_value
+    rows = [(adapted(date), pk) for pk, date in dates.items() if date < now]
+    with connection.cursor() as cursor:
+        cursor.executemany(f"UPDATE {Post._meta.db_table} SET updated_at = %s WHERE id = %s", rows)
 
 
 def reload_lists_on_commit() -> None:

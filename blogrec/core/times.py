@@ -37,13 +37,19 @@ class TimeReader:
     def is_undecided(self, text: str) -> bool:
         return not self._order and bool(_DAY_AND_MONTH.match(text))
 
+    def local(self, moment: datetime) -> datetime:
+        return moment.astimezone(self._zone)
+
     def read(self, text: str) -> datetime:
-        """Raises a ValueError whose message names the value and the cause."""
+        """In UTC. Raises a ValueError whose message names the value and the cause."""
+        return self.read_as_spelled(text).astimezone(UTC)
+
+    def read_as_spelled(self, text: str) -> datetime:
         try:
             moment = self._parse(text.strip())
             moment = moment if moment.tzinfo else moment.replace(tzinfo=self._zone)
             if EARLIEST <= moment < LATEST:
-                return moment.astimezone(UTC)
+                return moment
         except _Unclear as error:
             raise ValueError(
                 _("the time %(time)r %(problem)s") % {"time": text[:80], "problem": error}

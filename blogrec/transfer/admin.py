@@ -3,7 +3,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from blogrec.core.admin_base import LargeTableAdmin, ReadOnlyAdmin, TakingBackAdmin
-from blogrec.transfer.models import ImportedPost, PostImport, Redirect
+from blogrec.transfer.models import CopiedImage, ImportedPost, PlaceRedirect, PostImport, Redirect
 from blogrec.transfer.undoing import take_back
 
 _LONG_COLUMNS = ["post__body", "post__html", "post__toc"]
@@ -16,6 +16,18 @@ class RedirectAdmin(LargeTableAdmin):
     deferred = _LONG_COLUMNS
     search_fields = ["path"]
     autocomplete_fields = ["post"]
+
+
+@admin.register(PlaceRedirect)
+class PlaceRedirectAdmin(ReadOnlyAdmin):
+    list_display = ["path", "target"]
+    search_fields = ["path"]
+
+
+@admin.register(CopiedImage)
+class CopiedImageAdmin(ReadOnlyAdmin):
+    list_display = ["address", "url"]
+    search_fields = ["address"]
 
 
 @admin.register(ImportedPost)

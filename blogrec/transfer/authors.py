@@ -53,23 +53,23 @@ class Authors:
         accounts = {name: self._account_of(name) for name in self._people}
         passwords = values_by_key(User.objects.all(), "username", {*accounts.values()}, "password")
         self._check_choices(passwords)
-        # Those who write come first, so that it is a commenter who yields a name.
-        alike = lookalikes([*dict.fromkeys(accounts[n] for n in [*self._posts, *self._people])])
-        for name, account in accounts.items():
+        # Of two new spellings of a name, that with more posts is kept.
+        names = [*(name for name, _count in self._posts.most_common()), *self._people]
+        alike = lookalikes([*dict.fromkeys(accounts[name] for name in names)])
+        passwords |= values_by_key(User.objects.all(), "username", {*alike.values()}, "password")
+        for name, wanted in accounts.items():
+            account = alike.get(wanted, wanted)
             is_known = account in passwords
             is_owned = is_known and is_password_usable(passwords[account])
-            is_open = account in alike or (is_owned and not self._may_have(name, account))
+            is_open = is_owned and not self._may_have(name, account)
             if not is_open:
                 self._accounts[name] = account
-                if is_known:
-                    report.remark(
-                        Remark.ACCOUNT, name if name == account else f"{name} → {account}"
-                    )
+                subject = name if name == account else f"{name} → {account}"
+                if is_known or account != wanted:
+                    report.remark(Remark.ACCOUNT if is_known else Remark.RESPELLED, subject)
             if name in self._posts:
                 needs_choice = is_open and name in self._receivers
-                plan = AuthorPlan(
-                    name, self._posts[name], alike.get(account, account), is_known, needs_choice
-                )
+                plan = AuthorPlan(name, self._posts[name], account, is_known, needs_choice)
                 report.authors.append(plan)
 
     def ids(self, people: Iterable[Person | None]) -> dict[str, int]:
@@ -96,7 +96,7 @@ class Authors:
         return self.chosen.get(name) or (min(holders) if len(holders) == 1 else name)
 
     def _may_have(self, name: str, account: str) -> bool:
-        if self._allowed is None or account in self._allowed or name in self.chosen:
+        if self._allowed is None or account in self._allowed or self.chosen.get(name) == account:
             return True
         return any(account in holders for holders in self._holders.values())
 

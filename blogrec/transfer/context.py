@@ -1,4 +1,4 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from blogrec.core.times import TimeReader
 from blogrec.transfer.images import Images
@@ -14,3 +14,5 @@ class Context:
     report: Report
     # For posts that name none.
     author: str = ""
+    # Old URLs of what is not a post, each with the path that it leads to.
+    places: dict[str, str] = field(default_factory=dict)

@@ -30,19 +30,22 @@ def import_posts(
     source: str = "",
     date_order: str | None = None,
     dry_run: bool = False,
+    copy_images: bool = False,
     on_progress: Callable[[int], None] | None = None,
 ) -> Report:
     """`accounts` maps authors to usernames. Raises BadInput, with the file and the cause."""
     report = Report(dry_run)
     name = path.resolve().name.encode(errors="replace").decode()[:255]
     try:
-        with Images(report) as images:
-            records = _records(path, Context(TimeReader(date_order), images, report, author))
+        with Images(report, download=copy_images and not dry_run) as images:
+            context = Context(TimeReader(date_order), images, report, author)
+            records = _records(path, context)
             if source:
                 records = (replace(record, source=sources.named(source)) for record in records)
             if on_progress:
                 records = _counted(records, on_progress)
-            store_posts(records, report, images, Authors(accounts, {author, importer}), name)
+            authors = Authors(accounts, {author, importer})
+            store_posts(records, report, images, authors, name, context.places)
     except BadInput as error:
         error.path = error.path or path
         raise
@@ -58,24 +61,24 @@ def _counted(records: Iterable[PostRecord], tell: Callable[[int], None]) -> Iter
 
 def _records(path: Path, context: Context) -> Iterator[PostRecord]:
     if path.is_dir():
-        yield from _folder_records(DiskFolder(path), context)
+        yield from _folder_records(Site.at(path), context)
         return
     if path.suffix.lower() in MARKDOWN:
-        yield from markdown.read_posts(Site(DiskFolder(path.parent, path.name)), context)
+        yield from markdown.read_posts(Site.at(path), context)
         return
     with path.open("rb") as file:
         # A pipe can be read only once, and holds JSON Lines.
         start = file.read(1000) if path.is_file() else b""
         if start.startswith(b"PK") or path.suffix.lower() == ".zip":
-            yield from _folder_records(ZipFolder(path, file), context)
+            yield from _folder_records(Site(ZipFolder(path, file)), context)
         elif start.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<") or path.suffix == ".xml":
             yield from Export(DiskFolder(path.parent, path.name), [path.name], context).read_posts()
         else:
             yield from _with_author(jsonl.read_posts(path, context.times), context.author)
 
 
-def _folder_records(folder: Folder, context: Context) -> Iterable[PostRecord]:
-    site = Site(folder)
+def _folder_records(site: Site, context: Context) -> Iterable[PostRecord]:
+    folder = site.folder
     exports = [name for name in folder.names() if _is_wordpress_export(folder, name)]
     # A generator's folder may keep the export that its posts once came from.
     if exports and not (site.generator and site.entries):

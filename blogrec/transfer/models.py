@@ -71,3 +71,33 @@ class Redirect(models.Model):
         self.path = old_urls.normal_path(self.path)
         self.fingerprint = old_urls.fingerprint(self.path)
         super().save(*args, **kwargs)
+
+
+class PlaceRedirect(models.Model):
+    """An old URL of a category, tag or image."""
+
+    path = models.CharField(_("old URL"), max_length=old_urls.MAX_LENGTH)
+    fingerprint = models.CharField(max_length=32, unique=True, editable=False)
+    # A stored image's URL, `/category/NAME` or `/tag/NAME`.
+    target = models.TextField(_("leads to"))
+
+    class Meta:
+        verbose_name = _("redirect of a list or image")
+        verbose_name_plural = _("redirects of lists and images")
+
+    def __str__(self) -> str:
+        return self.path
+
+
+class CopiedImage(models.Model):
+    """An image from another site, which later imports use without fetching it again."""
+
+    address = models.TextField(_("old URL"))
+    url = models.TextField(_("leads to"))
+
+    class Meta:
+        verbose_name = _("copied image")
+        verbose_name_plural = _("copied images")
+
+    def __str__(self) -> str:
+        return self.address

@@ -3,7 +3,7 @@
 import pickle
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 
 from django.conf import settings
@@ -13,20 +13,20 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from blogrec.blog.heat import HEAT
-from blogrec.blog.importing import keep_old_slugs, link_unlinked, reload_lists_on_commit
-from blogrec.blog.models import Category, ImageUse, Label, Post, Revision, Tag, taken_slugs
+from blogrec.blog.importing import link_unlinked, reload_lists_on_commit, set_change_dates
+from blogrec.blog.models import Category, ImageUse, Label, Post, Revision, Tag
 from blogrec.core.bulk import insert_instances, insert_rows, values_by_key
 from blogrec.core.files import BadInput
 from blogrec.core.progress import progress
 from blogrec.core.slugs import FreeSlugs
-from blogrec.transfer import old_urls
+from blogrec.transfer.addresses import Addresses
 from blogrec.transfer.authors import Authors, check_chosen
 from blogrec.transfer.changes import Change, Planner, labels_of, post_digest
 from blogrec.transfer.comments import store_comments
 from blogrec.transfer.images import Images
-from blogrec.transfer.models import ImportedPost, PostImport, Redirect
+from blogrec.transfer.models import ImportedPost, PostImport
 from blogrec.transfer.records import PostRecord
-from blogrec.transfer.report import Remark, Report, Total
+from blogrec.transfer.report import Report, Total
 
 _POSTS_AT_ONCE = 200
 _CHARACTERS_AT_ONCE = 4_000_000
@@ -38,10 +38,11 @@ def store_posts(
     images: Images | None = None,
     authors: Authors | None = None,
     name: str = "",
+    places: Mapping[str, str] | None = None,
 ) -> Report:
     """A stored post changes only if its record did. With a `name`, it can all be taken back."""
     report, authors, now = report or Report(), authors or Authors(), timezone.now()
-    planner = Planner(report, authors)
+    planner, addresses = Planner(report, authors), Addresses(report)
     # Rendering is slow, so it is done first, to a file: the transaction stays short
     # and memory stays flat.
     with tempfile.TemporaryFile(dir=settings.HOME) as spool:
@@ -51,6 +52,7 @@ def store_posts(
             translations.note(changes)
             report.totals.update(kind for record in batch for kind in _kinds(record, now))
             if changes := [c for c in changes if c.post or c.origin or c.has_new_extras]:
+                addresses.note(changes)
                 pickle.dump(changes, spool)
                 spooled += 1
         authors.settle(report)
@@ -60,11 +62,13 @@ def store_posts(
         with transaction.atomic():
             added = report.totals[Total.ADDED]
             run = PostImport.objects.create(name=name, added=added) if name and added else None
-            writer = _Writer(report, images, authors, run)
+            writer = _Writer(report, images, authors, addresses, run)
+            addresses.start()
             for _batch in progress(range(spooled), "Storing", unit="batch"):
                 writer.write(pickle.load(spool))
-            writer.write_old_slugs()
+            addresses.finish(_existing(places or {}, images))
             translations.link()
+            set_change_dates(writer.change_dates)
             if spooled:
                 reload_lists_on_commit()
             report.totals[Total.USERS] = len(authors.created)
@@ -78,6 +82,15 @@ def store_posts(
             if images:
                 images.save()
     return report
+
+
+def _existing(places: Mapping[str, str], images: Images | None) -> dict[str, str]:
+    """Without the images that no post came to show."""
+    return {
+        url: target
+        for url, target in places.items()
+        if not target.startswith(settings.MEDIA_URL) or (images and images.is_shown(target))
+    }
 
 
 def _batches(records: Iterable[PostRecord]) -> Iterator[list[PostRecord]]:
@@ -121,17 +134,21 @@ class _Translations:
 
 class _Writer:
     def __init__(
-        self, report: Report, images: Images | None, authors: Authors, run: PostImport | None
+        self,
+        report: Report,
+        images: Images | None,
+        authors: Authors,
+        addresses: Addresses,
+        run: PostImport | None,
     ) -> None:
-        self._authors, self._run = authors, run
-        self._report, self._totals, self._images = report, report.totals, images
+        self._authors, self._addresses, self._run = authors, addresses, run
+        self._totals, self._images = report.totals, images
         self._labels: dict[type[Label], dict[str, int]] = {Category: {}, Tag: {}}
-        self._slugs: dict[type[Post | Label], FreeSlugs] = {
+        self._slugs: dict[type[Label], FreeSlugs] = {
             model: FreeSlugs(model.objects.values_list("slug", flat=True))
             for model in (Category, Tag)
         }
-        self._slugs[Post] = FreeSlugs(taken_slugs())
-        self._old_slugs: list[tuple[int, str]] = []
+        self.change_dates: dict[int, datetime] = {}
 
     def write(self, changes: list[Change]) -> None:
         writers = [c.record.author for c in changes if c.post and c.takes_author]
@@ -143,15 +160,12 @@ class _Writer:
         old_ids = [ids[change.key] for change in changes if not change.is_new]
         self._write_tags({ids[c.key]: c.record for c in changes if c.post and c.takes_text})
         extended = {ids[c.key]: c.record for c in changes if c.has_new_extras}
-        self._write_redirects(extended, old_ids)
-        self._old_slugs += [(pk, slug) for pk, r in extended.items() for slug in r.old_slugs]
+        self._addresses.write(extended, old_ids)
+        dates = {ids[c.key]: c.record.changed_at for c in changes if c.is_new}
+        self.change_dates |= {pk: date for pk, date in dates.items() if date}
         keys = {pk: key for key, pk in ids.items()}
         self._totals[Total.COMMENTS] += store_comments(extended, keys, users)
         self._write_origins(changes, ids)
-
-    def write_old_slugs(self) -> None:
-        """Last, so that none takes the address of a post that comes later in the import."""
-        keep_old_slugs(self._old_slugs)
 
     def _write_posts(self, posts: list[tuple[Change, Post]], users: dict[str, int]) -> None:
         names = [change.record.category for change, _post in posts if change.takes_text]
@@ -168,9 +182,7 @@ class _Writer:
             if post.pk:
                 self._rewrite(change, post)
             else:
-                post.slug, post.heat = self._slugs[Post].claim(record.slug), post.freshness
-                if post.slug != record.slug:
-                    self._report.remark(Remark.RENAMED, post.slug)
+                post.slug, post.heat = self._addresses.claim(change), post.freshness
         retagged = [post.pk for change, post in posts if post.pk and change.takes_text]
         Post.tags.through.objects.filter(post__in=retagged).delete()
         insert_instances([post for _change, post in posts if not post.pk])
@@ -203,17 +215,6 @@ class _Writer:
         tags = self._label_ids(Tag, [tag for record in records.values() for tag in record.tags])
         links = [(pk, tags[tag]) for pk, record in records.items() for tag in record.tags]
         insert_rows(Post.tags.through, ["post", "tag"], links)
-
-    def _write_redirects(self, records: dict[int, PostRecord], old_ids: list[int]) -> None:
-        stored = set(Redirect.objects.filter(post__in=old_ids).values_list("post", "path"))
-        new = [
-            (pk, path, old_urls.fingerprint(path))
-            for pk, record in records.items()
-            for path in record.old_urls
-            if (pk, path) not in stored
-        ]
-        insert_rows(Redirect, ["post", "path", "fingerprint"], new)
-        self._totals[Total.REDIRECTS] += len(new)
 
     def _label_ids(self, model: type[Category | Tag], names: list[str]) -> dict[str, int]:
         ids = self._labels[model]

@@ -199,3 +199,10 @@ def test_taking_back_in_the_admin_site(load_folder, client):
     assert "the posts that it added" in client.get(url).text
     client.post(url, {"post": "yes"})
     assert not Post.objects.exists() and not PostImport.objects.exists()
+
+
+def test_two_spellings_of_a_new_name_are_one_author(load_folder):
+    authors = {"a": "Mei", "b": "mei", "c": "mei"}
+    summary = load_folder({f"{name}.md": page(name, author=one) for name, one in authors.items()})
+    assert "became one account:\n  Mei → mei" in summary
+    assert User.objects.get().posts.count() == 3

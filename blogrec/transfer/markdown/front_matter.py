@@ -25,7 +25,8 @@ class Fields:
 
     def __init__(self, values: dict[Any, Any], source: str = "") -> None:
         self._values = {str(name).lower(): value for name, value in values.items()}
-        self._source = source
+        # With the names as they were spelled.
+        self.raw, self._source = values, source
 
     def __bool__(self) -> bool:
         return bool(self._values)
@@ -37,7 +38,35 @@ class Fields:
     def over(self, defaults: "Fields") -> "Fields":
         if not defaults._values:
             return self
-        return Fields(defaults._values | self._values, self._source or defaults._source)
+        return Fields(
+            defaults.without(*self._values).raw | self.raw, self._source or defaults._source
+        )
+
+    def merged(self, later: "Fields") -> "Fields":
+        """Like `later.over(self)`, but also within the sections that both have."""
+        both = [name for name in later._values if self.section(name) and later.section(name)]
+        inner = {name: self.section(name).merged(later.section(name)).raw for name in both}
+        return Fields(inner).over(later).over(self)
+
+    def without(self, *names: str) -> "Fields":
+        kept = {name: value for name, value in self.raw.items() if str(name).lower() not in names}
+        return Fields(kept, self._source)
+
+    def sections(self, name: str) -> list["Fields"]:
+        """Of a list of them, or the only one."""
+        value = self._values.get(name)
+        values = value if isinstance(value, list) else [value]
+        return [Fields(one, self._source) for one in values if isinstance(one, dict)]
+
+    def names(self) -> list[str]:
+        return list(self._values)
+
+    def value(self, name: str) -> Any:
+        return self._values.get(name)
+
+    def is_on(self, *names: str) -> bool:
+        """Unlike `flag`, takes any other value for no."""
+        return any(self.text(name).lower() in ("true", "yes", "on") for name in names)
 
     def is_list(self, name: str) -> bool:
         return isinstance(self._values.get(name), list)
@@ -98,6 +127,13 @@ def split(text: str) -> tuple[Fields, str]:
         return parse(text[: closing.start()], "yaml"), text[closing.end() :]
     if re.match(r'\{\s*"\w+"\s*:', text) and (closing := re.search(r"^\}[ \t]*$", text, re.M)):
         return parse(text[: closing.end()], "json"), text[closing.end() :]
+    if text.startswith(('"', "{")) and (closing := re.search(r"^;;;+ *$", text, re.M)):
+        # Hexo's JSON, which has no braces.
+        return parse("{" + text[: closing.start()].strip().strip("{}") + "}", "json"), text[
+            closing.end() :
+        ]
+    if text.startswith(";;;\n") and "\n;;;" in text:
+        return split(text[4:])
     return Fields({}), text
 
 

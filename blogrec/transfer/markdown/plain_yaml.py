@@ -10,6 +10,7 @@ from typing import Any
 import yaml
 
 MAX_DEPTH = 50
+ERRORS = (yaml.YAMLError, RecursionError)
 _PARSER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NULLS = {"", "~", "null", "Null", "NULL"}
 
@@ -47,4 +48,9 @@ def load(source: str) -> Any:
 
 def _mapping(entries: list[Any]) -> dict[str, Any]:
     pairs = zip(entries[::2], entries[1::2], strict=True)
-    return {key: value for key, value in pairs if isinstance(key, str)}
+    mapping = {key: value for key, value in pairs if isinstance(key, str)}
+    # `<<: *defaults` may bring `published: false`.
+    merged = mapping.pop("<<", [])
+    for other in merged if isinstance(merged, list) else [merged]:
+        mapping = other | mapping if isinstance(other, dict) else mapping
+    return mapping

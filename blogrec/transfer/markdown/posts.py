@@ -1,24 +1,24 @@
 """Posts from a folder of Markdown."""
 
-import posixpath
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
-from datetime import datetime
-from zoneinfo import ZoneInfo
 
-from django.utils import timezone
+from django.utils.translation import gettext as _
 
-from blogrec.blog.actions import split_tags
 from blogrec.blog.models import Post
 from blogrec.core.files import BadInput
 from blogrec.core.progress import progress
 from blogrec.transfer import comment_files, sources
 from blogrec.transfer.context import Context
-from blogrec.transfer.markdown import front_matter, permalinks
+from blogrec.transfer.generators.base import Generator
+from blogrec.transfer.generators.hexo import Hexo
+from blogrec.transfer.generators.hugo import Hugo, HugoContent
+from blogrec.transfer.generators.jekyll import Jekyll
+from blogrec.transfer.markdown import front_matter
 from blogrec.transfer.markdown.body import Body
 from blogrec.transfer.markdown.front_matter import Fields
+from blogrec.transfer.markdown.liquid_text import Liquid
 from blogrec.transfer.markdown.site import Entry, Site
 from blogrec.transfer.markup import links
 from blogrec.transfer.records import (
@@ -31,6 +31,12 @@ from blogrec.transfer.records import (
 )
 from blogrec.transfer.report import Remark
 
+_GENERATORS: dict[str, type[Generator]] = {
+    "hugo": Hugo,
+    "hexo": Hexo,
+    "jekyll": Jekyll,
+    "": HugoContent,
+}
 _COVER_FIELDS = (
     *("cover", "cover_image", "featured_image", "featuredimage", "feature_image", "image"),
     *("images", "thumbnail", "banner", "banner_img", "index_img", "top_img", "header-img"),
@@ -39,43 +45,146 @@ _HEADING = re.compile(r"\s*(?:# +(.+?)[ #]*|(\S.*)\n=+ *)(?:\n|\Z)")
 
 
 def read_posts(site: Site, context: Context) -> Iterator[PostRecord]:
-    with suppress(ValueError, KeyError, OSError):
-        context = replace(
-            context, times=context.times.in_zone(ZoneInfo(site.config.text("timezone")))
-        )
-    for name in site.skipped:
+    reader = _Reader(site, context)
+    for name in filter(site.is_wanted, site.skipped):
         context.report.remark(Remark.SKIPPED, name)
-    cascades = _cascades(site)
+    context.places.update(reader.generator.label_urls())
     keys: set[str] = set()
-    for entry in progress(site.entries, "Reading", unit="post"):
+    for entry in progress(reader.entries(), "Reading", unit="post"):
         with site.folder.blaming(entry.name):
-            fields, text = front_matter.split(site.read(entry.name))
-            for folder, defaults in cascades:
-                fields = fields.over(defaults) if entry.name.startswith(folder) else fields
-            if not fields.text(EXPORT_KEY) and _is_no_post(site, entry, fields, text):
-                context.report.remark(Remark.SKIPPED, entry.name)
-                continue
-            read = _exported if fields.text(EXPORT_KEY) else _generated
             try:
-                record = read(site, entry, fields, text, context)
-                if record.key in keys:
+                record = reader.read(entry)
+                if record and record.key in keys:
                     record = replace(record, key=as_key(entry.name.removeprefix(site.root)))
             except ValueError as error:
                 raise BadInput(str(error)) from None
-        keys.add(record.key)
-        yield record
+        if record:
+            keys.add(record.key)
+            yield record
+        else:
+            context.report.remark(Remark.SKIPPED, entry.name)
 
 
-def _cascades(site: Site) -> list[tuple[str, Fields]]:
-    """The fields that Hugo's section files hand down, from the innermost section."""
-    found = []
-    for entry in site.entries:
-        if posixpath.basename(entry.name).startswith("_index."):
-            with site.folder.blaming(entry.name):
-                cascade = front_matter.split(site.read(entry.name))[0].section("cascade")
-            if cascade:
-                found.append((entry.name.rpartition("_index.")[0], cascade))
-    return sorted(found, key=lambda pair: -len(pair[0]))
+class _Reader:
+    def __init__(self, site: Site, context: Context) -> None:
+        self._site, self._context = site, context
+        self.generator = _GENERATORS[site.generator](site, context.times)
+        self._liquid = Liquid(site, context.report) if site.generator == "jekyll" else None
+        self._unread = {entry.name: self.generator.why_unread(entry) for entry in site.entries}
+
+    def entries(self) -> list[Entry]:
+        """Those that the generator reads come first, and so get the names they share."""
+        wanted = (entry for entry in self._site.entries if self._site.is_wanted(entry.name))
+        return sorted(wanted, key=lambda entry: bool(self._unread[entry.name]))
+
+    def read(self, entry: Entry) -> PostRecord | None:
+        try:
+            fields, text = front_matter.split(self._site.read(entry.name))
+            if fields.text(EXPORT_KEY):
+                return self._exported(entry, fields, text)
+            return (
+                None
+                if _is_no_post(self._site, entry, fields, text)
+                else self._generated(entry, fields, text)
+            )
+        except (BadInput, ValueError):
+            # The generator never minded what is in a file that it passed over.
+            if self._unread[entry.name]:
+                return None
+            raise
+
+    def _exported(self, entry: Entry, fields: Fields, text: str) -> PostRecord:
+        body = Body(self._site, entry, self._context.images, self._context.report)
+        author, status, audience = map(fields.text, ["author", "status", "audience"])
+        self._context.images.expect(text)
+        return PostRecord(
+            key=fields.text(EXPORT_KEY),
+            source=sources.of_site(fields.text(EXPORT_SITE)),
+            is_export=True,
+            changed_at=self.generator.time(fields, "updated"),
+            title=fields.text("title"),
+            body=links.change_addresses(text, body.image),
+            author=Person(author, fields.text("author_name")) if author else None,
+            date=self.generator.time(fields, "date"),
+            category=fields.text("categories"),
+            tags=tuple(fields.texts("tags")),
+            slug=fields.text("slug"),
+            status=status if status in Post.Status.values else self._status(entry, fields),
+            audience=audience if audience in Post.Audience.values else "",
+            language=named_language(fields.texts("lang", "language")),
+            is_page=fields.text("layout") == "page",
+            summary=fields.text("summary"),
+            cover=body.image(fields.text("cover")) or "",
+            old_urls=tuple(fields.texts("aliases")),
+            old_slugs=tuple(fields.texts("old_slugs")),
+            translation_key=fields.text("translationkey"),
+            comments=comment_files.read(self._site.folder, entry.name),
+        )
+
+    def _generated(self, entry: Entry, own: Fields, text: str) -> PostRecord:
+        site, generator, context = self._site, self.generator, self._context
+        own = own.over(own.section("params").without("draft")).over(own.section("taxonomies"))
+        fields = generator.with_defaults(entry, own)
+        body = Body(site, entry, context.images, context.report)
+        date, categories = generator.date(entry, fields), generator.categories(entry, fields)
+        urls, doubt = generator.old_urls(entry, fields), ""
+        if self._liquid:
+            day = generator.spelled_date(entry, fields)
+            rendered = self._liquid.render(text, fields, date=day, url="/" + urls[0].lstrip("/"))
+            doubt = _("its Liquid could not be run") if rendered is None else ""
+            text = text if rendered is None else rendered
+        heading, slug = _HEADING.match(text[:2000]), generator.slug(entry, fields)
+        author = fields.text("author", "authors") or context.author or _site_author(site)
+        # A default image stands for the whole site.
+        cover = next((name for name in own.texts(*_COVER_FIELDS) if re.search("[./]", name)), "")
+        stored_cover = body.image(cover) or ""
+        if links.split_url(cover).netloc and not stored_cover and cover not in text:
+            text = f"{links.image('', cover)}\n\n{text}"
+        languages = fields.texts("lang", "language") or [generator.language(entry)]
+        return PostRecord(
+            key=as_key(entry.path),
+            key_is_path=True,
+            source=site.source,
+            title=fields.text("title")
+            or (heading[1] or heading[2] if heading else entry.date_and_stem[1]),
+            body=body.convert(text, line_breaks=generator.keeps_line_breaks()),
+            author=Person(author) if author else None,
+            date=date,
+            changed_at=generator.change_date(entry, fields) or date,
+            category=next(iter(categories), ""),
+            tags=(
+                *generator.labels(fields, "tags", "tag"),
+                *categories[1:],
+                *fields.texts("series"),
+            ),
+            slug=slug,
+            status=self._status(entry, fields, doubt),
+            language=named_language(languages),
+            is_page=entry.is_page or "page" in fields.texts("layout", "type"),
+            summary=fields.text("summary", "description", "excerpt", "subtitle"),
+            cover=stored_cover,
+            old_urls=tuple(urls),
+            translation_key=generator.translation_key(entry, fields),
+        )
+
+    def _status(self, entry: Entry, fields: Fields, doubt: str = "") -> str:
+        words = {word.lower() for word in fields.texts("status", "visibility")}
+        encryption = self._site.config.section("encrypt")
+        is_private = (
+            fields.text("password")
+            or any(fields.flag(name) for name in ("private", "hidden", "encrypt"))
+            or fields.is_on("hide")
+            or words & {"private", "hidden", "protected"}
+            or set(encryption.texts("tags")) & set(fields.texts("tags"))
+        )
+        if is_private:
+            return Post.Status.PRIVATE
+        if self.generator.is_draft(entry, fields) or words & {"draft", "pending", "trash"}:
+            return Post.Status.DRAFT
+        if cause := self._unread[entry.name] or self.generator.why_unbuilt(entry, fields) or doubt:
+            self._context.report.remark(Remark.DRAFTED, f"{entry.name}: {cause}")
+            return Post.Status.DRAFT
+        return Post.Status.PUBLISHED
 
 
 def _is_no_post(site: Site, entry: Entry, fields: Fields, text: str) -> bool:
@@ -85,113 +194,5 @@ def _is_no_post(site: Site, entry: Entry, fields: Fields, text: str) -> bool:
     return entry.is_page and site.generator == "jekyll" and not fields
 
 
-def _exported(site: Site, entry: Entry, fields: Fields, text: str, context: Context) -> PostRecord:
-    body = Body(site, entry, context.images, context.report)
-    author, status, audience = map(fields.text, ["author", "status", "audience"])
-    return PostRecord(
-        key=fields.text(EXPORT_KEY),
-        source=sources.of_site(fields.text(EXPORT_SITE)),
-        is_export=True,
-        changed_at=_time(fields, "updated", context),
-        title=fields.text("title"),
-        body=links.change_addresses(text, body.image),
-        author=Person(author, fields.text("author_name")) if author else None,
-        date=_time(fields, "date", context),
-        category=fields.text("categories"),
-        tags=tuple(fields.texts("tags")),
-        slug=fields.text("slug"),
-        status=status if status in Post.Status.values else _status(site, entry, fields, context),
-        audience=audience if audience in Post.Audience.values else "",
-        language=named_language(fields.texts("lang", "language")),
-        is_page=fields.text("layout") == "page",
-        summary=fields.text("summary"),
-        cover=body.image(fields.text("cover")) or "",
-        old_urls=tuple(fields.texts("aliases")),
-        old_slugs=tuple(fields.texts("old_slugs")),
-        translation_key=fields.text("translationkey"),
-        comments=comment_files.read(site.folder, entry.name),
-    )
-
-
-def _generated(site: Site, entry: Entry, fields: Fields, text: str, context: Context) -> PostRecord:
-    fields = fields.over(fields.section("params")).over(fields.section("taxonomies"))
-    body = Body(site, entry, context.images, context.report)
-    named_date, stem = entry.date_and_stem
-    date_fields = ("publishdate", "pubdate", "date", "created")
-    date_field = next((name for name in date_fields if fields.text(name)), "date")
-    fields = fields if fields.text(date_field) else Fields({"date": named_date}).over(fields)
-    categories = [*entry.categories, *_labels(site, fields, "categories", "category")]
-    heading = _HEADING.match(text[:2000])
-    author = fields.text("author", "authors") or context.author or _site_author(site)
-    cover = next((name for name in fields.texts(*_COVER_FIELDS) if re.search("[./]", name)), "")
-    stored_cover = body.image(cover) or ""
-    if links.split_url(cover).netloc and not stored_cover and cover not in text:
-        text = f"{links.image('', cover)}\n\n{text}"
-    url_date = fields.text("date", date_field)
-    return PostRecord(
-        key=as_key(entry.path),
-        key_is_path=True,
-        source=site.source,
-        title=fields.text("title") or (heading[1] or heading[2] if heading else stem),
-        body=body.convert(text),
-        author=Person(author) if author else None,
-        date=_time(fields, date_field, context),
-        category=next(iter(categories), ""),
-        tags=(*_labels(site, fields, "tags", "tag"), *categories[1:], *fields.texts("series")),
-        slug=fields.text("slug", "urlname") or stem,
-        status=_status(site, entry, fields, context),
-        language=named_language(fields.texts("lang", "language")),
-        is_page=entry.is_page or "page" in fields.texts("layout", "type"),
-        summary=fields.text("summary", "description", "excerpt", "subtitle"),
-        cover=stored_cover,
-        old_urls=tuple(permalinks.old_urls(site, entry, fields, url_date, categories)),
-    )
-
-
 def _site_author(site: Site) -> str:
     return site.config.text("author") or site.config.section("params").text("author")
-
-
-def _labels(site: Site, fields: Fields, plural: str, singular: str) -> list[str]:
-    labels = fields.texts(plural, singular)
-    if fields.is_list(plural) or fields.is_list(singular):
-        return labels
-    labels = [label.strip() for text in labels for label in split_tags(text) if label.strip()]
-    if site.generator == "jekyll" and len(labels) == 1 and fields.text(plural):
-        return labels[0].split()
-    return labels
-
-
-def _time(fields: Fields, name: str, context: Context) -> datetime | None:
-    # Hugo writes the year 1 for no date.
-    if not (text := fields.text(name)) or text.startswith("0001-"):
-        return None
-    try:
-        return context.times.read(text)
-    except ValueError as error:
-        raise fields.refusal(name, str(error)) from None
-
-
-def _status(site: Site, entry: Entry, fields: Fields, context: Context) -> str:
-    words = {word.lower() for word in fields.texts("status", "visibility")}
-    locked_tags = site.config.section("encrypt").texts("tags")
-    if (
-        fields.text("password")
-        or any(fields.flag(name) for name in ("private", "hidden", "encrypt"))
-        or words & {"private", "hidden", "protected"}
-        or set(locked_tags) & set(fields.texts("tags"))
-    ):
-        return Post.Status.PRIVATE
-    expiry = _time(fields, "expirydate", context)
-    builds = fields.section("build").over(fields.section("_build"))
-    is_unpublished = (
-        entry.is_draft
-        or fields.flag("draft")
-        or fields.flag("headless")
-        or fields.text("published").lower() in ("false", "no", "off", "0")
-        or fields.text("publish").lower() == "false"
-        or builds.text("render").lower() in ("never", "false")
-        or words & {"draft", "pending", "trash"}
-        or (expiry and expiry < timezone.now())
-    )
-    return Post.Status.DRAFT if is_unpublished else Post.Status.PUBLISHED

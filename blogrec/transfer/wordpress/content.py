@@ -15,6 +15,10 @@ _CODE = re.compile(
     r"|\$latex (?P<tex>[^$]+)\$",
     re.S,
 )
+# Highlighting plugins take what is between these tags as typed.
+_TYPED_CODE = re.compile(
+    r"""(<pre\b[^<>]*(?:\slang=|class=["']lang:)[^<>]*>)(?!\s*<code\b)(.*)</pre>""", re.S
+)
 _CAPTION = re.compile(
     r"\[((?:wp_)?caption)\b([^\[\]]*)\]\s*((?:<a [^>]*>\s*)?<img [^>]*>(?:\s*</a>)?)"
     r"(.{0,5000}?)\[/\1\]",
@@ -64,6 +68,8 @@ def _attribute(text: str, *names: str) -> str:
 
 
 def _code(found: re.Match[str]) -> str:
+    if typed := _TYPED_CODE.fullmatch(found[0]):
+        return f"{typed[1]}{html.escape(html.unescape(typed[2]))}</pre>"
     if not (found["name"] or found["tex"]):
         return found[0]
     code = html.escape(html.unescape(found["tex"] or found["inside"]))

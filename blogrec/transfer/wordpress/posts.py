@@ -5,18 +5,19 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from django.utils.translation import gettext as _
 
 from blogrec.blog.models import Post
 from blogrec.core.files import BadInput
 from blogrec.core.progress import progress
+from blogrec.core.slugs import slugify
 from blogrec.transfer import sources
 from blogrec.transfer.context import Context
 from blogrec.transfer.folders import Folder
 from blogrec.transfer.markup import html, links
-from blogrec.transfer.records import CommentRecord, Person, PostRecord, as_key
+from blogrec.transfer.records import CommentRecord, Person, PostRecord, as_key, named_language
 from blogrec.transfer.report import Remark
 from blogrec.transfer.wordpress import content
 from blogrec.transfer.wordpress.xml import Element, channel_elements
@@ -27,6 +28,8 @@ _STATUSES = {
     "private": Post.Status.PRIVATE,
 }
 _TYPES = ("post", "page")
+_SHOWN_COMMENTS = ("", "comment", "pingback", "trackback", "pings", "webmention")
+_LABEL_KINDS = {"category": "category", "post_tag": "tag"}
 _NO_CATEGORY = ("Uncategorized", "未分类")
 
 
@@ -61,6 +64,9 @@ class Export:
                 login, html.to_text(element["author_display_name"]), element["author_email"]
             )
             self._people[login] = self._people_by_id[element["author_id"]] = person
+        elif element.name == "category" and (name := html.to_text(element["cat_name"])):
+            self._note_label("category", element["category_nicename"], name)
+            self._context.places[f"/cat/{element['term_id']}"] = f"/category/{quote(name, '')}"
         elif element["post_type"] == "attachment":
             address = element["attachment_url"] or element["guid"]
             self._attachments[element["post_id"]] = address
@@ -68,6 +74,15 @@ class Export:
         elif element["post_type"] in _TYPES:
             self._links.add(_without_scheme(element["link"]))
             self._post_count += 1
+            for term in element.all("category"):
+                if kind := _LABEL_KINDS.get(term.attributes.get("domain", "")):
+                    self._note_label(
+                        kind, term.attributes.get("nicename", ""), html.to_text(term.text)
+                    )
+
+    def _note_label(self, kind: str, slug: str, name: str) -> None:
+        if slug and slugify(unquote(slug)) != slugify(name):
+            self._context.places[f"/{kind}/{slug}"] = f"/{kind}/{quote(name, '')}"
 
     def _records(self) -> Iterator[PostRecord]:
         seen: dict[str, str] = {}
@@ -111,7 +126,8 @@ class Export:
             title=html.to_text(item["title"]) or unquote(item["post_name"]) or f"#{post_id}",
             body=body,
             author=self._people.get(author) or (Person(author) if author else None),
-            date=self._time(item, "post_date"),
+            date=(date := self._time(item, "post_date")),
+            changed_at=self._time(item, "post_modified") or date,
             category=next(iter(categories), ""),
             tags=(*_terms(item, "post_tag", "tag"), *categories[1:]),
             slug=unquote(item["post_name"]),
@@ -120,6 +136,8 @@ class Export:
             summary=html.to_text(item["excerpt"]),
             cover=cover,
             old_urls=tuple(old_urls),
+            language=named_language(_slugs(item, "language")),
+            translation_key=next(iter(_slugs(item, "post_translations")), ""),
             comments=tuple(self._comments(item)),
         )
 
@@ -132,6 +150,7 @@ class Export:
         old_cover = self._attachments.get(cover_id, "")
         cover = self._image(old_cover) or ""
         shown_first = old_cover and not cover and old_cover not in body
+        self._context.images.expect(body)
         body = links.change_addresses(body, self._address)
         return f"{links.image('', old_cover)}\n\n{body}" if shown_first else body, cover
 
@@ -148,15 +167,19 @@ class Export:
         tails = [dated, re.sub(r"-(\d+x\d+|scaled)(?=\.\w+$)", "", dated)]
         beside = [f"{base}{tail}" for tail in tails for base in ("wp-content/uploads/", "uploads/")]
         listed = [self._uploads[tail] for tail in tails if tail in self._uploads]
-        return self._context.images.take(
-            address, self._folder, [*listed, *beside, path.lstrip("/")]
-        )
+        url = self._context.images.take(address, self._folder, [*listed, *beside, path.lstrip("/")])
+        if url and "/uploads/" in path:
+            for tail in tails:
+                self._context.places.setdefault(quote(path.removesuffix(dated) + tail), url)
+        return url
 
     def _comments(self, item: Element) -> Iterator[CommentRecord]:
         for comment in item.all("comment"):
             state, user_id = comment["comment_approved"], comment["comment_user_id"]
-            if state not in ("0", "1"):
-                self._context.report.remark(Remark.SKIPPED, f"comment ({state})")
+            # Editors' notes and plugins' records, such as orders', are kept as comments too.
+            kind = "" if comment["comment_type"] in _SHOWN_COMMENTS else comment["comment_type"]
+            if kind or state not in ("0", "1"):
+                self._context.report.remark(Remark.SKIPPED, f"comment ({kind or state})")
                 continue
             yield CommentRecord(
                 id=comment["comment_id"],
@@ -181,6 +204,12 @@ def _terms(item: Element, *domains: str) -> list[str]:
     terms = item.all("category")
     named = (term.text for term in terms if term.attributes.get("domain", "category") in domains)
     return list(dict.fromkeys(filter(None, map(html.to_text, named))))
+
+
+def _slugs(item: Element, domain: str) -> list[str]:
+    """Of its terms in a taxonomy, such as Polylang's two."""
+    terms = (term.attributes for term in item.all("category"))
+    return [term.get("nicename", "") for term in terms if term.get("domain") == domain]
 
 
 def _without_scheme(address: str) -> str:

@@ -1,5 +1,6 @@
 """Streaming a WordPress export through a parser that loads no DTD, entity or URL."""
 
+import codecs
 from collections.abc import Iterator
 from functools import partial
 from typing import IO, Any
@@ -10,7 +11,7 @@ from lxml import etree
 from blogrec.core.files import BadInput
 
 # WordPress copies these from posts into its exports, though XML forbids them.
-_CONTROLS = bytes(set(range(1, 32)) - set(b"\t\n\r"))
+_CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))
 _CHUNK_BYTES = 2**16
 
 
@@ -52,6 +53,8 @@ def channel_elements(file: IO[bytes]) -> Iterator[Element]:
     try:
         for number, chunk in enumerate(iter(partial(file.read, _CHUNK_BYTES), b"")):
             if number == 0:
+                if chunk.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+                    raise BadInput(_("this is not UTF-8 text. Save the file as UTF-8."))
                 # Plugins print empty lines ahead of the declaration.
                 start = chunk.lstrip(b"\xef\xbb\xbf \t\r\n")
                 skipped_lines, chunk = chunk.count(b"\n") - start.count(b"\n"), start

@@ -46,12 +46,18 @@ class Command(BaseCommand):
             help="give an author's posts to an existing account; may be repeated",
         )
         parser.add_argument("--source", default="", help="a name that tells this blog from others")
+        parser.add_argument(
+            "--copy-images", action="store_true", help="download other sites' images"
+        )
         parser.add_argument("--date-order", choices=DATE_ORDERS, help="for dates like 01/02/2024")
         parser.add_argument("--dry-run", action="store_true", help="report, but store nothing")
 
     @translation.override("en")
     def handle(self, *, path: Path, verbosity: int, **options: Any) -> None:
-        chosen = {name: options[name] for name in ("author", "source", "date_order", "dry_run")}
+        chosen = {
+            name: options[name]
+            for name in ("author", "source", "date_order", "dry_run", "copy_images")
+        }
         # Rendering makes many short-lived objects, and each full collection would walk Django too.
         gc.freeze()
         try:

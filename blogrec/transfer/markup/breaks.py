@@ -1,0 +1,27 @@
+"""Text from a renderer that shows every new line."""
+
+import re
+from functools import cache
+
+from markdown_it import MarkdownIt
+
+_NEEDS_NONE = re.compile(r"(  |\\|^[> ]*\[!\w+\].*)$")
+
+
+@cache
+def _blocks() -> MarkdownIt:
+    return MarkdownIt().enable("table").disable(["inline", "text_join"])
+
+
+def with_hard_breaks(text: str) -> str:
+    lines = text.split("\n")
+    for token in _blocks().parse(text.replace("\r", " ")):
+        if token.type == "paragraph_open" and token.map:
+            in_formula = False
+            for number in range(token.map[0], token.map[1] - 1):
+                line = lines[number]
+                in_formula ^= line.count("$$") % 2 == 1
+                touches_formula = line.endswith("$$") or lines[number + 1].lstrip().startswith("$$")
+                if not (in_formula or touches_formula or _NEEDS_NONE.search(line)):
+                    lines[number] = line.rstrip(" ") + "  "
+    return "\n".join(lines)
