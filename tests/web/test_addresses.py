@@ -94,6 +94,6 @@ def test_an_export_keeps_old_addresses(tmp_path, client):
     update_post(update_post(make_post("旧"), slug="2024"), slug="new")
     command("export_posts", tmp_path / "posts.zip")
     Post.objects.all().delete()
-    command("import_posts", tmp_path / "posts.zip")
+    command("import_posts", tmp_path / "posts.zip", "--author=writer")
     assert [client.get(f"/posts/{old}/").url for old in ("旧", "2024")] == ["/posts/new/"] * 2
     assert list(map(unquote, feed_ids(client))) == ["http://testserver/posts/旧/"]

@@ -172,9 +172,9 @@ def test_an_export_keeps_links(tmp_path):
     make_post("Alone")
     command("export_posts", tmp_path / "posts.zip")
     Post.objects.all().delete()
-    command("import_posts", tmp_path / "posts.zip")
+    command("import_posts", tmp_path / "posts.zip", "--author=writer")
     assert [sorted(pair) for pair in links()] == [["Tea", "茶"]]
     assert titles(Client().get("/", headers=CHINESE)) == ["Alone", "茶"]
     update_post(Post.objects.get(title="Tea"), translation_of=None)
-    command("import_posts", tmp_path / "posts.zip")
+    command("import_posts", tmp_path / "posts.zip", "--author=writer")
     assert links() == []
