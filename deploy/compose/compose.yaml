@@ -17,6 +17,8 @@ services:
     environment:
       DATABASE_URL: mysql://blogrec:${MYSQL_PASSWORD:?set it in .env}@mysql:3306/blogrec
       REDIS_URL: redis://redis:6379/0
+      # A proxy on the host reaches the site from the network's gateway.
+      BLOGREC_TRUSTED_PROXIES: 172.30.87.1,${BLOGREC_TRUSTED_PROXIES:-}
     ports:
       - 127.0.0.1:8000:8000
     volumes:
@@ -37,7 +39,8 @@ services:
 
   mysql:
     image: mysql:8.4
-    command: --innodb-buffer-pool-size=1G
+    # The binary log would keep every rebuilt index for 30 days.
+    command: --innodb-buffer-pool-size=1G --skip-log-bin
     restart: unless-stopped
     environment:
       MYSQL_DATABASE: blogrec
@@ -60,6 +63,13 @@ services:
     healthcheck:
       test: [CMD, redis-cli, ping]
       interval: 5s
+
+networks:
+  default:
+    ipam:
+      config:
+        - subnet: 172.30.87.0/24
+          gateway: 172.30.87.1
 
 volumes:
   home:
