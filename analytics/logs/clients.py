@@ -1,5 +1,7 @@
 """Whose hit a line is, when the server stood behind a proxy or CDN."""
 
+import re
+
 import polars as pl
 
 from blogrec.core.files import BadInput
@@ -16,6 +18,7 @@ def with_clients(rows: pl.DataFrame) -> pl.DataFrame:
         *hops, last = text.split(",")
         if not (peer := parse_address(last)):
             continue
+        hops = [hop for hop in hops if not _is_upstream(hop)]
         client = client_behind(peer, hops)
         clients[text] = str(client)
         if client == peer and any(parse_address(hop) not in (None, peer) for hop in hops):
@@ -28,3 +31,9 @@ def with_clients(rows: pl.DataFrame) -> pl.DataFrame:
             line=rows.filter(pl.col("address").is_in(unheeded))["number"][0],
         )
     return rows.with_columns(pl.col("address").replace(clients))
+
+
+def _is_upstream(text: str) -> bool:
+    """Custom formats put the application's own `127.0.0.1:8000` where the header would be."""
+    address = parse_address(text)
+    return bool(address and not address.is_global and re.search(r"(\.\d+|\]):\d+$", text))

@@ -66,7 +66,7 @@ class Addresses:
         self._old_slugs += [(pk, slug) for pk, one in records.items() for slug in one.old_slugs]
         for pk, path, _fingerprint in new:
             self._post_paths += [(pk, slug) for slug in _slugs_in((path,))]
-            if path.count("/") < 3 and not records[pk].is_export and path in _own_paths():
+            if _may_be_a_route(path, records[pk]) and path in _own_paths():
                 self._report.remark(Remark.SHADOWED, f"{path}/")
 
     def finish(self, places: dict[str, str]) -> None:
@@ -94,6 +94,12 @@ class Addresses:
 def _slugs_in(paths: tuple[str, ...]) -> list[str]:
     names = (unquote(found[1]) for path in paths if (found := _POST_PATH.fullmatch(path)))
     return [name for name in names if usable_slug(name) == name]
+
+
+def _may_be_a_route(path: str, record: PostRecord) -> bool:
+    """Asking the routes loads every view. The last of several URLs is only for the blog's links."""
+    is_for_links = record.key_is_path and path == record.old_urls[-1] != record.old_urls[0]
+    return path.count("/") < 3 and not (record.is_export or is_for_links or _POST_PATH.match(path))
 
 
 @cache

@@ -39,11 +39,17 @@ class Matcher:
         self._likeness: Counter[str] = Counter()
         self._matched: set[int] = set()
         self._new_keys: set[str] = set()
-        self._namesakes: dict[str, list[Stored]] = {}
+        self._namesakes: defaultdict[str, list[Stored]] = defaultdict(list)
 
     def match(self, records: list[PostRecord]) -> list[Stored | None]:
-        self._namesakes = _namesakes([record.key for record in records])
+        self._namesakes = _namesakes(
+            [name for one in records for name in (one.key, one.former_key) if name]
+        )
         for record in records:
+            former = self._namesakes.get(record.former_key, [])
+            self._namesakes[record.key] += [
+                one for one in former if one.origin and not one.origin.source
+            ]
             for stored in self._namesakes.get(record.key, []):
                 if stored.origin and stored.origin.source != record.source:
                     self._likeness[stored.origin.source] += 1 if _is_alike(record, stored) else -1
@@ -82,7 +88,7 @@ class Matcher:
         return self._likeness[origin.source] > 0 and not _is_unrelated(record, stored)
 
 
-def _namesakes(names: list[str]) -> dict[str, list[Stored]]:
+def _namesakes(names: list[str]) -> defaultdict[str, list[Stored]]:
     ids = {*ImportedPost.objects.filter(name__in=names).values_list("pk", flat=True)}
     ids.update(Post.objects.filter(key__in=names).values_list("pk", flat=True))
     origins = ImportedPost.objects.in_bulk(ids)

@@ -111,6 +111,8 @@ class PostRecord:
     # See `sources`. The key need be unique only within it.
     source: str = ""
     is_export: bool = False
+    # Its key if the first release took its site for a plain folder.
+    former_key: str = ""
     # A path like `hello-world` may well be in another blog's folder too.
     key_is_path: bool = False
     # In a file that holds a post a line.

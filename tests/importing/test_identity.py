@@ -206,3 +206,15 @@ def test_two_spellings_of_a_new_name_are_one_author(load_folder):
     summary = load_folder({f"{name}.md": page(name, author=one) for name, one in authors.items()})
     assert "became one account:\n  Mei → mei" in summary
     assert User.objects.get().posts.count() == 3
+
+
+def test_a_site_that_the_first_release_took_for_a_plain_folder(load_folder):
+    files = {
+        "README.md": "Hi",
+        "site/content/posts/a.md": page("Mine", title="A", date="2020-01-01"),
+    }
+    load_folder(files)
+    ImportedPost.objects.update(source="", post_digest="")
+    assert "0 added, 1 updated" in load_folder({"site/hugo.toml": 'ignoreFiles = ["a.md"]'})
+    assert Post.objects.get(key="site/content/posts/a").status == "draft"
+    assert "0 added, 0 updated, 1 unchanged" in load_folder({})

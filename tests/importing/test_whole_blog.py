@@ -47,6 +47,8 @@ def test_a_date_that_ruby_reads(load_folder):
 @pytest.mark.parametrize(
     ("text", "shown"),
     [
+        ("1. a\n\n    b\n    c\n2. d", "b<br>\nc</p>"),
+        ("Run:\n\n    a\n    b\n\n<pre>c\nd</pre>", "a\nb\n</code></pre>\n<pre>c\nd</pre>"),
         ("make\nmake install", "make<br>\nmake install"),
         (
             "{% quote Ann %}\nHi\n{% endquote %}",

@@ -49,6 +49,11 @@ def test_a_proxy_that_is_not_trusted_is_named_as_the_cause(imported):
     assert addresses() == ["192.0.2.5", "203.0.113.7", "203.0.113.7"]
 
 
+def test_a_field_that_names_the_application_is_no_client(imported):
+    imported([forwarded("192.0.2.5", "127.0.0.1:8000")])
+    assert addresses() == ["192.0.2.5"]
+
+
 def test_caddys_json(imported):
     lines = [caddy(), caddy(client_ip="192.0.2.2"), caddy(uri="/a.css"), caddy(status=404)]
     said = imported([*lines, '{"level": "info", "msg": "serving"}\n', '{"ts": 1'])

@@ -29,6 +29,7 @@ class Generator:
 
     def __init__(self, site: Site, times: TimeReader) -> None:
         self.site, self.config, self.times = site, site.config, times
+        self._base_path = split_url(self.config.text("baseurl", "root", "url")).path.rstrip("/")
         self.zone: ZoneInfo | None = None
         with suppress(ValueError, KeyError, OSError):
             self.zone = ZoneInfo(self.config.text("timezone"))
@@ -67,9 +68,9 @@ class Generator:
 
     def change_date(self, entry: Entry, fields: Fields) -> datetime | None:
         # Generators ignore these where they are no dates, so they don't stop an import.
-        for name in ("lastmod", "updated", "last_modified_at", "modified"):
+        for text in fields.texts("lastmod", "updated", "last_modified_at", "modified"):
             with suppress(ValueError):
-                return self.times.read(fields.text(name))
+                return self.times.read(text)
         return None
 
     def language(self, entry: Entry) -> str:
@@ -115,7 +116,7 @@ class Generator:
     def old_urls(self, entry: Entry, fields: Fields) -> list[str]:
         urls = [*filter(None, self.urls(entry, fields)), *self.aliases(entry, fields)]
         urls.append(own_url(entry))
-        base = split_url(self.config.text("baseurl", "root", "url")).path.rstrip("/")
+        base = self._base_path
         return urls + [f"{base}/{url}" for url in urls if base and "://" not in url]
 
     def time(self, fields: Fields, *names: str) -> datetime | None:
@@ -135,12 +136,13 @@ class Generator:
         texts = (_time_text(fields, name) for name in names or ["date"])
         text = next(filter(None, texts), entry.date_and_stem[0])
         with suppress(ValueError):
-            return self.times.read_as_spelled(text)
+            return self.times.read_as_spelled(text) if text else None
         return None
 
 
 def _time_text(fields: Fields, name: str) -> str:
-    text = fields.text(name)
+    if not (text := fields.text(name)):
+        return ""
     # Hugo writes the year 1 for no date, and `published` may be a flag.
     is_flag = name == "published" and not re.search(r"\d\d", text)
     if is_flag or text.startswith("0001-"):

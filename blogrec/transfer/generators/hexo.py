@@ -90,12 +90,14 @@ class Hexo(Generator):
             "category": category or self.config.text("default_category") or "uncategorized",
         }
         instant = self.date(entry, fields)
-        if instant:
+        pattern = self.config.text("permalink") or ":year/:month/:day/:title/"
+        if instant and ":hash" in pattern:
             hashed = f"{title}{int(instant.timestamp())}".encode()
             values["hash"] = hashlib.sha1(hashed, usedforsecurity=False).hexdigest()[:12]
         # The day also depends on the zone of the machine that built the site.
-        days = [self.spelled_date(entry, fields), instant and self.times.local(instant)]
-        pattern = self.config.text("permalink") or ":year/:month/:day/:title/"
+        days = [spelled := self.spelled_date(entry, fields)]
+        if instant and not (spelled and spelled.tzinfo is self.times.local(instant).tzinfo):
+            days.append(self.times.local(instant))
         return [filled(pattern, values | date_values(day)) for day in days]
 
     def _path(self, entry: Entry) -> str:

@@ -148,6 +148,10 @@ class Hugo(Generator):
             urls.append(f"{prefix}/{url}")
         name = values["slugorfilename" if _kind(place) == "page" else "filename"]
         urls.append(f"{prefix}/{urlized(posixpath.dirname(place.path))}/{name}")
+        if ":filename" in self._date_fields["date"] and entry.date_and_stem[0]:
+            # Older versions keep the whole name.
+            whole = Fields({"slug": Entry("", place.path).date_and_stem[1]})
+            urls += [] if fields.text("slug") else self.urls(entry, whole.over(fields))
         if self.config.is_on("removepathaccents"):
             urls = [unaccented(url) for url in urls]
         is_cased = self.config.is_on("disablepathtolower")
@@ -170,7 +174,8 @@ class Hugo(Generator):
         name, sections = posixpath.basename(place.path), self._sections(place)
         slug, title = urlized(fields.text("slug")), urlized(fields.text("title").replace("/", "-"))
         if not slug and ":filename" in self._date_fields["date"] and entry.date_and_stem[0]:
-            slug = urlized(Entry("", name).date_and_stem[1])
+            # Hugo takes what follows a dot there for a language.
+            slug = urlized(posixpath.splitext(Entry("", name).date_and_stem[1])[0])
         day = self.spelled_date(entry, dated, *self._date_fields["date"])
         values = date_values(day, **_DATE_FORMS) | {"title": title, "slug": slug or title}
         values |= dict.fromkeys(["filename", "contentbasename"], urlized(name))
@@ -187,11 +192,15 @@ class Hugo(Generator):
         if settings.is_list("permalinks"):
             rules = (one for one in settings.sections("permalinks") if self._is_target(one, place))
             return next((rule.text("pattern") for rule in rules), "")
-        patterns = settings.section("permalinks")
-        patterns = (
-            patterns.section(kind).over(patterns) if kind == "page" else patterns.section(kind)
-        )
-        return patterns.text(next(iter(self._sections(place)), "/").lower())
+        section = next(iter(self._sections(place)), "/").lower()
+        # The language's pattern wins, in whichever of the two forms each is written.
+        for giver in (self.config.section("languages").section(place.language), self.config):
+            patterns = giver.section("permalinks")
+            if pattern := patterns.section(kind).text(section) or (
+                patterns.text(section) if kind == "page" else ""
+            ):
+                return pattern
+        return ""
 
     def _prefix(self, place: _Place) -> str:
         is_nested = place.language != self._default_language

@@ -144,6 +144,7 @@ class _Reader:
         return PostRecord(
             key=as_key(entry.path),
             key_is_path=True,
+            former_key=as_key(site.plain_path(entry)),
             source=site.source,
             title=fields.text("title")
             or (heading[1] or heading[2] if heading else entry.date_and_stem[1]),

@@ -80,6 +80,17 @@ class Site:
                 return cls(DiskFolder(top), part if path.is_dir() else part + path.name)
         return cls(DiskFolder(folder, "" if path.is_dir() else path.name))
 
+    def plain_path(self, entry: Entry) -> str:
+        """The path that it has in a plain folder, if the site's layout is not the usual one."""
+        if not self.root and self.content_folder in ("content/", "source/"):
+            return ""
+        return _without_extension(entry.name).removeprefix(self._wrapper)
+
+    @cached_property
+    def _wrapper(self) -> str:
+        top, slash, _rest = posixpath.commonprefix(self.folder.names()).partition("/")
+        return top + slash if slash and isinstance(self.folder, ZipFolder) else ""
+
     def is_wanted(self, name: str) -> bool:
         return name.removeprefix(self.root).startswith(self.only)
 

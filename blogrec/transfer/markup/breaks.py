@@ -5,6 +5,8 @@ from functools import cache
 
 from markdown_it import MarkdownIt
 
+# Two lines in a row, the second of which does not plainly start a block.
+_RUNS_ON = re.compile(r"[^\n]\n(?!\n|[-*+] \S|#{1,6} |\Z)")
 _NEEDS_NONE = re.compile(r"(  |\\|^[> ]*\[!\w+\].*)$")
 
 
@@ -14,6 +16,8 @@ def _blocks() -> MarkdownIt:
 
 
 def with_hard_breaks(text: str) -> str:
+    if not _RUNS_ON.search(text):
+        return text
     lines = text.split("\n")
     for token in _blocks().parse(text.replace("\r", " ")):
         if token.type == "paragraph_open" and token.map:

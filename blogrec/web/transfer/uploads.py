@@ -34,7 +34,7 @@ class WaitingUpload:
         if (file.size or 0) > MAX_BYTES:
             message = _("A file can be up to %d MB. Import a larger one with the command.")
             raise ValidationError({"file": message % (MAX_BYTES // 2**20)})
-        for folder in _waiting().glob("*"):
+        for folder in _waiting().glob("[0-9]*-*"):
             if int(folder.name.partition("-")[0]) < time.time() - _KEPT_SECONDS:
                 shutil.rmtree(folder, ignore_errors=True)
         upload = cls(owner, secrets.token_hex(16))
