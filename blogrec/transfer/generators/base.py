@@ -162,6 +162,8 @@ def urlized(text: str) -> str:
 
 
 def unaccented(text: str) -> str:
+    if text.isascii():
+        return text
     return unicodedata.normalize(
         "NFC", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text))
     )

@@ -81,8 +81,10 @@ class Hexo(Generator):
         is_nested = isinstance(last, list) and any(isinstance(one, list) for one in last)
         names = Fields({"last": last[-1] if is_nested else last}).texts("last")
         category = "/".join(_slugized(str(slugs.get(name, name))) for name in names)
+        pattern = self.config.text("permalink") or ":year/:month/:day/:title/"
         own = fields.over(self.config.section("permalink_defaults"))
-        values = {name: own.text(name.lower()) for name in map(str, own.raw)} | parts
+        named = (name for name in map(str, own.raw) if f":{name}" in pattern)
+        values = {name: own.text(name.lower()) for name in named} | parts
         values |= {
             "title": urlized(title),
             "name": urlized(posixpath.basename(title)),
@@ -90,7 +92,6 @@ class Hexo(Generator):
             "category": category or self.config.text("default_category") or "uncategorized",
         }
         instant = self.date(entry, fields)
-        pattern = self.config.text("permalink") or ":year/:month/:day/:title/"
         if instant and ":hash" in pattern:
             hashed = f"{title}{int(instant.timestamp())}".encode()
             values["hash"] = hashlib.sha1(hashed, usedforsecurity=False).hexdigest()[:12]

@@ -7,6 +7,7 @@ from markdown_it import MarkdownIt
 
 # Two lines in a row, the second of which does not plainly start a block.
 _RUNS_ON = re.compile(r"[^\n]\n(?!\n|[-*+] \S|#{1,6} |\Z)")
+_PLAIN_FENCE = re.compile(r"^```[^`\n]*\n(?:(?!```).*\n)*+```$", re.M)
 _NEEDS_NONE = re.compile(r"(  |\\|^[> ]*\[!\w+\].*)$")
 
 
@@ -16,7 +17,8 @@ def _blocks() -> MarkdownIt:
 
 
 def with_hard_breaks(text: str) -> str:
-    if not _RUNS_ON.search(text):
+    # Parsing costs a third of rendering, and many texts have lines in a row only in their code.
+    if not _RUNS_ON.search(_PLAIN_FENCE.sub("code", text) if _is_plainly_fenced(text) else text):
         return text
     lines = text.split("\n")
     for token in _blocks().parse(text.replace("\r", " ")):
@@ -29,3 +31,8 @@ def with_hard_breaks(text: str) -> str:
                 if not (in_formula or touches_formula or _NEEDS_NONE.search(line)):
                     lines[number] = line.rstrip(" ") + "  "
     return "\n".join(lines)
+
+
+def _is_plainly_fenced(text: str) -> bool:
+    """Whether its fences can be paired by their order alone."""
+    return "~~~" not in text and text.count("```") == 2 * len(_PLAIN_FENCE.findall(text))
