@@ -16,6 +16,8 @@ from blogrec.transfer.models import PlaceRedirect, Redirect
 from blogrec.transfer.records import PostRecord
 from blogrec.transfer.report import Remark, Report, Total
 
+# How the paths of the site's own pages look.
+_TOP_PATH = re.compile(r"(/me|/api)?/[a-z][a-z.-]*")
 _POST_PATH = re.compile(r"/posts/([^/]+)")
 
 
@@ -99,7 +101,7 @@ def _slugs_in(paths: tuple[str, ...]) -> list[str]:
 def _may_be_a_route(path: str, record: PostRecord) -> bool:
     """Asking the routes loads every view. The last of several URLs is only for the blog's links."""
     is_for_links = record.key_is_path and path == record.old_urls[-1] != record.old_urls[0]
-    return path.count("/") < 3 and not (record.is_export or is_for_links or _POST_PATH.match(path))
+    return bool(_TOP_PATH.fullmatch(path)) and not (record.is_export or is_for_links)
 
 
 @cache

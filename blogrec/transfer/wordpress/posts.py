@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
+from functools import cached_property
 from urllib.parse import quote, unquote
 
 from django.utils.translation import gettext as _
@@ -55,6 +56,10 @@ class Export:
                 for element in channel_elements(file):
                     self._survey(element)
         yield from progress(self._records(), "Reading", total=self._post_count, unit="post")
+
+    @cached_property
+    def _source(self) -> str:
+        return sources.of_blog(self._site, self._folder.path)
 
     def _survey(self, element: Element) -> None:
         if element.name in ("link", "base_blog_url") and element.text.strip():
@@ -122,7 +127,7 @@ class Export:
         status = _STATUSES.get(item["status"], Post.Status.DRAFT)
         return PostRecord(
             key=key,
-            source=sources.of_blog(self._site, self._folder.path),
+            source=self._source,
             title=html.to_text(item["title"]) or unquote(item["post_name"]) or f"#{post_id}",
             body=body,
             author=self._people.get(author) or (Person(author) if author else None),
