@@ -45,6 +45,8 @@ def site(tmp_path, mysql, redis):
         "DATABASE_URL": mysql.url,
         "REDIS_URL": redis.url,
         "BLOGREC_RECOMMEND_INTERVAL": "5",
+        # The one that names a like on the strength of a single other reader.
+        "BLOGREC_RECOMMEND_ALGORITHM": "item-cf",
     }
     with Site(tmp_path, variables) as site:
         yield site.start()

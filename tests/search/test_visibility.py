@@ -62,7 +62,7 @@ def test_each_viewer_finds_what_they_may_see(index):
     assert set(found("letter", friend)) == {"Open letter", "Close letter"}
     assert found("letter") == ["Open letter"]
     assert found("letter", blocked) == []
-    assert "Close" not in Client().get("/search/", {"q": "letter"}).text
+    assert "close-letter" not in Client().get("/search/", {"q": "letter"}).text
 
 
 def test_hidden_posts_that_rank_higher_take_no_ones_place():

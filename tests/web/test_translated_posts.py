@@ -46,7 +46,7 @@ def test_each_page_offers_the_other(client):
     typed = {"title": "Tea", "body": english.body, "translation_of": chinese.pk}
     signed_in(english.author).post("/me/posts/tea/edit/", typed)
     both = {"en": "http://testserver/posts/tea/", "zh-hans": "http://testserver/posts/cha/"}
-    for url in ("/posts/tea/", "/posts/cha/", "/sitemap.xml"):
+    for url in ("/posts/tea/", "/posts/cha/", f"/sitemap-{english.pk // 1000}.xml"):
         assert alternates(client.get(url)) == both
     assert "<strong>中文</strong> · 茶</a>" in client.get("/posts/tea/").text
     assert client.get(f"/api/v1/posts/{chinese.pk}/").json()["translations"] == [
@@ -64,7 +64,8 @@ def test_a_translation_that_the_reader_may_not_see_leaves_no_trace(client, hidde
     send_request(friend, english.author)
     accept_request(english.author, friend)
     assert ("茶" in signed_in(friend).get("/posts/tea/").text) == (hidden == "friends")
-    for url in ("/posts/tea/", "/sitemap.xml", f"/api/v1/posts/{english.pk}/"):
+    sitemap = f"/sitemap-{english.pk // 1000}.xml"
+    for url in ("/posts/tea/", sitemap, f"/api/v1/posts/{english.pk}/"):
         assert not re.search("茶|/cha/|hreflang", client.get(url).text)
     for url in ("/", "/hot/"):
         assert titles(client.get(url, headers=CHINESE)) == ["Tea"]
