@@ -91,8 +91,8 @@ def _by_numbers(pick: Pick, post: Post, trends: Trends) -> str:
     readers, now = max(post.reader_count, post.like_count, post.favorite_count), timezone.now()
     if readers < 2:
         return "barely-read" if readers else "unread"
+    if pick.reason not in (HOT, TRENDING) or readers < _CROWD:
+        return POPULAR
     is_young = post.freshness > heat.freshness(now) - 1
     lately = trends.visits(np.array([post.pk]), _HALF_LIFE_OF_LATELY, now.timestamp())[0]
-    is_in_demand = is_young or lately > _CROWD - 0.5
-    is_claimed = pick.reason in (HOT, TRENDING)
-    return pick.reason if is_claimed and is_in_demand and readers >= _CROWD else POPULAR
+    return pick.reason if is_young or lately > _CROWD - 0.5 else POPULAR

@@ -8,14 +8,18 @@ from blogrec.friends.rules import people_visible_to
 
 
 def may_see_image(viewer: Viewer, url: str) -> bool:
-    uses = [
-        Post.objects.visible_to(viewer, own_drafts=True).filter(image_uses__url=url),
+    return (
+        Post.objects.visible_to(viewer, own_drafts=True).filter(image_uses__url=url).exists()
         # An avatar is its user's own upload, which spares a walk through all users.
-        people_visible_to(viewer).filter(upload__url=url, avatar=url),
-        Site.objects.filter(logo=url),
-    ]
-    if viewer.is_authenticated:
-        # What belongs to no one came from staff's imports and settings.
-        own = Q(owner=viewer) | Q(owner=None) if viewer.is_staff else Q(owner=viewer)
-        uses.append(Upload.objects.filter(own, url=url))
-    return any(use.exists() for use in uses)
+        or people_visible_to(viewer).filter(upload__url=url, avatar=url).exists()
+        or Site.objects.filter(logo=url).exists()
+        or _is_uploader(viewer, url)
+    )
+
+
+def _is_uploader(viewer: Viewer, url: str) -> bool:
+    if not viewer.is_authenticated:
+        return False
+    # What belongs to no one came from staff's imports and settings.
+    own = Q(owner=viewer) | Q(owner=None) if viewer.is_staff else Q(owner=viewer)
+    return Upload.objects.filter(own, url=url).exists()

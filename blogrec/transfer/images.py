@@ -13,7 +13,7 @@ from django.core.exceptions import ValidationError
 from blogrec.accounts.models import User
 from blogrec.blog.uploads import save_image
 from blogrec.core.bulk import insert_rows
-from blogrec.core.images import MAX_BYTES, prepare_image, stored_image_path
+from blogrec.core.images import MAX_BYTES, prepare_image, stored_image_path, urls_in
 from blogrec.transfer.downloads import Downloader, NotFetched
 from blogrec.transfer.folders import Folder, normal_name
 from blogrec.transfer.markup.links import split_url
@@ -25,7 +25,6 @@ _ATTACHMENT = re.compile(r"\.(pdf|zip|rar|7z|gz|mp[34]|webm|mov|(doc|xls|ppt)x?)
 _SHOWN = re.compile(
     r"""(?:!\[[^\[\]]*\]\( *<?|<img\s[^<>]*?\bsrc=["']?)((?:https?:)?//[^\s"'<>()]+)"""
 )
-_STORED_URL = re.compile(re.escape(settings.MEDIA_URL) + r"\w+/\w+\.\w+")
 
 
 class Images:
@@ -74,8 +73,7 @@ class Images:
     def claim(self, text: str, owner_id: int | None) -> None:
         """Note that a stored post shows the images that this text names."""
         if self._offsets:
-            urls = _STORED_URL.findall(text)
-            urls = [url for url in urls if url in self._offsets]
+            urls = urls_in(text) & self._offsets.keys()
             self._claims.update((url, owner_id) for url in urls)
             self._claimed_urls.update(urls)
 
