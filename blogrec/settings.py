@@ -250,18 +250,18 @@ PAGE_SIZE = 20
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
         "rest_framework.authentication.TokenAuthentication",
-        "blogrec.web.api.authentication.SessionAuthentication",
+        "blogrec.webkit.api.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticatedOrReadOnly"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PARSER_CLASSES": [
-        "blogrec.web.api.parsers.StrictJSONParser",
+        "blogrec.webkit.api.parsers.StrictJSONParser",
         "rest_framework.parsers.FormParser",
         "rest_framework.parsers.MultiPartParser",
     ],
-    "DEFAULT_PAGINATION_CLASS": "blogrec.web.api.pagination.Pagination",
-    "DEFAULT_SCHEMA_CLASS": "blogrec.web.api.schema.AutoSchema",
-    "EXCEPTION_HANDLER": "blogrec.web.api.errors.exception_handler",
+    "DEFAULT_PAGINATION_CLASS": "blogrec.webkit.api.pagination.Pagination",
+    "DEFAULT_SCHEMA_CLASS": "blogrec.webkit.api.schema.AutoSchema",
+    "EXCEPTION_HANDLER": "blogrec.webkit.api.errors.exception_handler",
 }
 
 SPECTACULAR_SETTINGS = {

@@ -1,7 +1,7 @@
 from django.contrib import admin
 from django.urls import include, path
 
-handler500 = "blogrec.web.views.errors.server_error"
+handler500 = "blogrec.webkit.errors.server_error"
 
 urlpatterns = [
     path("admin/", admin.site.urls),

@@ -12,6 +12,8 @@ from blogrec.accounts.models import USERNAME_LENGTH, User
 from blogrec.blog.models import TITLE_LENGTH, Post
 from blogrec.comments.models import Comment
 from blogrec.core.fields import KeyField
+from django.http import HttpRequest
+from django.urls import reverse
 
 NOTE_LENGTH = 500
 SUBJECT_LENGTH = 200
@@ -172,3 +174,7 @@ class Invitation(models.Model):
     @property
     def is_usable(self) -> bool:
         return self.used_at is None and self.expires_at > timezone.now()
+
+
+def case_url(subject: Subject) -> str:
+    return reverse("moderation-case", args=[kind_of(subject), subject.pk])

@@ -10,7 +10,7 @@ class WebConfig(AppConfig):
     name = "blogrec.web"
 
     def ready(self) -> None:
-        from blogrec.web import wishes
+        from blogrec.behavior import pending_favorite as wishes
 
         user_logged_in.connect(wishes.grant)
         user_logged_out.connect(_renew_token)

@@ -8,7 +8,7 @@ from django.contrib.auth.models import Permission
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from blogrec.blog.models import Post
-from blogrec.web.transfer import uploads
+from blogrec.transfer.web import uploads
 from tests.factories import PASSWORD, make_post, make_user
 from tests.importing.files import item, page, wordpress, zipped
 from tests.web.browser import open_page

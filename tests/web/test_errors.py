@@ -3,7 +3,7 @@ import time_machine
 from django.test import Client
 from django.utils import timezone
 
-from blogrec.web.views import lists
+from blogrec.blog.web.views import lists
 from tests.factories import make_post, make_user
 from tests.web.pages import signed_in
 

@@ -13,7 +13,7 @@ from blogrec.blog.actions import delete_post, update_post
 from blogrec.blog.models import Post
 from blogrec.friends.actions import block
 from blogrec.friends.models import Friendship
-from blogrec.web.suggestions import read_next
+from recommend.web import read_next
 from tests.factories import favorite, like, make_post, make_user
 from tests.web.pages import button, queries, react, signed_in, titles
 

@@ -5,7 +5,7 @@ import pytest
 
 from blogrec.blog.actions import update_post
 from blogrec.blog.models import Post
-from blogrec.web.views import sitemap
+from blogrec.blog.web.views import sitemap
 from tests.blog.pictures import upload
 from tests.factories import make_post, make_user
 from tests.web.pages import signed_in, titles

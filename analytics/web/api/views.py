@@ -1,0 +1,141 @@
+from collections.abc import Sequence
+from typing import Any
+
+from django.http import HttpResponseBase
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.renderers import JSONRenderer
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
+
+from analytics import queries
+from analytics.devices import device_shares
+from analytics.live import refresh
+from analytics.periods import DEFAULT_DAYS, Period, Unit
+from analytics.web.api import serializers
+from analytics.web.api.base import MetricsView
+from blogrec.webkit.downloads import csv_download
+from analytics.web.forms import MOST_HITS
+from analytics.web.forms import BreakdownForm
+from analytics.web.forms import HitSearchForm
+from analytics.web.forms import PeriodForm
+from hadoop.traffic_terms import METRICS
+
+_DAYS = [
+    OpenApiParameter("from", OpenApiTypes.DATE, description=f"By default, {DEFAULT_DAYS} days."),
+    OpenApiParameter("to", OpenApiTypes.DATE, description="Inclusive. By default, today."),
+]
+
+
+def _or_csv(serializer: Any) -> dict[Any, Any]:
+    return {(200, "application/json"): serializer, (200, "text/csv"): OpenApiTypes.STR}
+
+
+class SeriesView(MetricsView):
+    @extend_schema(
+        parameters=[*_DAYS, OpenApiParameter("by", str, enum=Unit.values)],
+        responses=_or_csv(serializers.MetricsSerializer),
+    )
+    def get(self, request: Request) -> HttpResponseBase:
+        """The metrics of a period and of the one before: in total, and by hour, day, week or month.
+
+        Visitors and sessions are distinct over each bucket and over the period.
+        """
+        period = self.valid_query(PeriodForm).period
+        refresh()
+        figures = _figures(period)
+        if self.wants_csv:
+            header = ["date", *METRICS]
+            rows = ([row[name] for name in header] for row in figures["results"])
+            return csv_download(f"traffic-{period.first}-{period.last}", header, rows)
+        figures |= {"by": period.unit, "previous_period": _figures(period.previous())}
+        return Response(serializers.MetricsSerializer(figures).data)
+
+
+def _figures(period: Period) -> dict[str, Any]:
+    series = queries.series(period)
+    return {
+        "first_day": period.first,
+        "last_day": period.last,
+        "totals": series.totals,
+        "results": [{"date": start.isoformat(), **row} for start, row in series.buckets],
+    }
+
+
+class RightNowView(MetricsView):
+    renderer_classes = [JSONRenderer]
+    serializer_class = serializers.RightNowSerializer
+
+    def get(self, request: Request) -> Response:
+        """How many people the tracker has seen in the last five minutes."""
+        return Response({"visitors": queries.visitors_now()})
+
+
+class TableView(MetricsView):
+    def table(self, name: str, rows: Sequence[Any]) -> HttpResponseBase:
+        """A page of the rows, or all of them as CSV."""
+        # First, so that a malformed page is refused in either format.
+        on_page = self.paginate_queryset(rows)
+        if self.wants_csv:
+            serializer = self.get_serializer()
+            cells = (list(serializer.to_representation(row).values()) for row in rows)
+            return csv_download(name, list(serializer.fields), cells)  # type: ignore[attr-defined]
+        return self.get_paginated_response(self.get_serializer(on_page, many=True).data)
+
+
+class BreakdownView(TableView):
+    serializer_class = serializers.BreakdownRowSerializer
+
+    @extend_schema(
+        parameters=[
+            OpenApiParameter("dimension", str, enum=queries.DIMENSIONS, required=True),
+            *_DAYS,
+        ],
+        responses=_or_csv(serializer_class(many=True)),
+    )
+    def get(self, request: Request) -> HttpResponseBase:
+        """A dimension's values over a period, the most viewed first."""
+        form = self.valid_query(BreakdownForm)
+        period, dimension = form.period, form.cleaned_data["dimension"]
+        refresh()
+        rows = [
+            {"value": it, "count": count} for it, count in queries.breakdowns(period)[dimension]
+        ]
+        return self.table(f"{dimension}-{period.first}-{period.last}", rows)
+
+
+class DevicesView(TableView):
+    serializer_class = serializers.DeviceShareSerializer
+
+    @extend_schema(responses=_or_csv(serializer_class(many=True)))
+    def get(self, request: Request) -> HttpResponseBase:
+        """Each year's distinct visitors by operating system and by phone brand."""
+        refresh()
+        return self.table("devices", device_shares())
+
+
+class RawHitsView(TableView):
+    serializer_class = serializers.RawHitSerializer
+    pagination_class = None
+
+    @extend_schema(
+        parameters=[
+            *(OpenApiParameter(name, OpenApiTypes.DATETIME) for name in ("since", "until")),
+            *(OpenApiParameter(name, str) for name in ("visitor", "session", "address")),
+            OpenApiParameter("page", {"type": "integer", "minimum": 1}),
+        ],
+        responses=_or_csv(serializers.RawHitPageSerializer),
+    )
+    def get(self, request: Request) -> HttpResponseBase:
+        """Raw hits, newest first, 50 a page. A search reaches its newest 10,000."""
+        form = self.valid_query(HitSearchForm)
+        if self.wants_csv:
+            return self.table("hits", form.search.newest(MOST_HITS))
+        hits, newer, older = form.found()
+        here = request.build_absolute_uri()
+        links = {
+            name: number and replace_query_param(here, "page", number)
+            for name, number in {"next": older, "previous": newer}.items()
+        }
+        return Response(serializers.RawHitPageSerializer(links | {"results": hits}).data)

@@ -1,0 +1,90 @@
+"""What the overview page shows for a period."""
+
+from datetime import date, datetime, timedelta
+from typing import Any
+
+from django.utils import formats, timezone
+from django.utils.translation import gettext as _
+
+from analytics import queries
+from analytics.periods import Period, Unit
+from analytics.web import labels
+
+TOP_ROWS = 8
+
+
+def presets(period: Period | None) -> list[dict[str, Any]]:
+    today = timezone.localdate()
+    lengths = {_("Today"): 1, _("7 days"): 7, _("30 days"): 30, _("12 months"): 365}
+    spans = {label: (today - timedelta(days - 1), today) for label, days in lengths.items()}
+    if on_record := queries.days_on_record():
+        spans[_("All time")] = on_record
+    chosen = (period.first, period.last) if period else None
+    return [
+        {
+            "label": label,
+            "first": str(first),
+            "last": str(last),
+            "is_chosen": (first, last) == chosen,
+        }
+        for label, (first, last) in spans.items()
+    ]
+
+
+def figures(period: Period, metric: str) -> dict[str, Any]:
+    now, before = queries.series(period), queries.series(period.previous())
+    tiles = [
+        {"metric": name, "label": label, "count": now.totals[name], "before": before.totals[name]}
+        for name, label in labels.METRICS.items()
+    ]
+    values = [None if _is_to_come(start, row) else row[metric] for start, row in now.buckets]
+    earlier = [row[metric] for _start, row in before.buckets]
+    return {
+        "has_hits": now.totals["hits"] > 0,
+        "tiles": tiles[:5],
+        "small_tiles": tiles[5:],
+        "metric": metric,
+        "graph": {
+            "title": labels.METRICS[metric],
+            "is_running": period.first <= timezone.localdate() <= period.last,
+            "labels": [_bucket_label(period, start) for start, _row in now.buckets],
+            "series": {
+                labels.METRICS[metric]: values,
+                _("Previous period"): earlier[: len(values)],
+            },
+        },
+        "cards": cards(period),
+    }
+
+
+def cards(period: Period) -> list[dict[str, Any]]:
+    found = queries.breakdowns(period)
+    return [
+        {"dimension": name, "title": title, "rows": ranking(name, found[name], slice(TOP_ROWS))}
+        for name, title in labels.DIMENSIONS.items()
+    ]
+
+
+def ranking(dimension: str, counts: list[tuple[str, int]], shown: slice) -> list[dict[str, Any]]:
+    total = sum(count for _value, count in counts)
+    return [
+        {
+            "label": labels.value_label(dimension, value),
+            "count": count,
+            "share": count / total,
+            "most": counts[0][1],
+        }
+        for value, count in counts[shown]
+    ]
+
+
+def _is_to_come(start: date, row: queries.Figures) -> bool:
+    present = timezone.now() if isinstance(start, datetime) else timezone.localdate()
+    return start > present and not row["hits"]
+
+
+def _bucket_label(period: Period, start: date) -> str:
+    day = _("M j") if period.first.year == period.last.year else _("M j, Y")
+    if period.unit == Unit.HOUR:
+        return formats.date_format(start, "H:i" if period.first == period.last else f"{day} H:i")
+    return formats.date_format(start, _("M Y") if period.unit == Unit.MONTH else day)

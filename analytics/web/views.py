@@ -1,0 +1,108 @@
+from itertools import groupby
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.templatetags.static import static
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from analytics import queries
+from analytics.devices import DIMENSIONS, Share, device_shares
+from analytics.live import refresh
+from analytics.models import Progress, Site
+from analytics.web import labels
+from analytics.web import overview
+from blogrec.webkit.guards import staff_only
+from analytics.web.forms import BreakdownForm
+from analytics.web.forms import HitSearchForm
+from analytics.web.forms import OverviewForm
+from blogrec.webkit.paging import page_of
+
+_ROWS_A_PAGE = 50
+_SLICES = 9
+
+
+@require_safe
+@staff_only
+def traffic(request: HttpRequest) -> HttpResponse:
+    """The page asks for itself every few seconds, and gets figures only if they have changed."""
+    form = OverviewForm(request.GET)
+    if not form.is_valid():
+        refused = {"form": form, "presets": overview.presets(None)}
+        return render(request, "analytics/traffic.html", refused, status=400)
+    # Read first: a hit that comes in between is then fetched again, not missed.
+    version = queries.figures_version()
+    context: dict[str, Any] = {"visitors_now": queries.visitors_now(), "version": version}
+    if request.headers.get("X-Figures-Version") == version:
+        return render(request, "analytics/partials/visitors_now.html", context)
+    refresh()
+    context |= overview.figures(form.period, form.cleaned_data["metric"] or "pv")
+    context |= {"form": form, "period": form.period, "is_waiting": queries.has_uncounted_logs()}
+    if "X-Figures-Version" in request.headers:
+        return render(request, "analytics/partials/update.html", context | {"is_update": True})
+    context["presets"] = overview.presets(form.period)
+    return render(request, "analytics/traffic.html", context)
+
+
+@require_safe
+@staff_only
+def breakdown(request: HttpRequest) -> HttpResponse:
+    form = BreakdownForm(request.GET)
+    if not form.is_valid():
+        return render(request, "analytics/breakdown.html", {"form": form}, status=400)
+    refresh()
+    dimension = form.cleaned_data["dimension"]
+    counts = queries.breakdowns(form.period)[dimension]
+    page = page_of(request, counts, _ROWS_A_PAGE)
+    rows = overview.ranking(dimension, counts, slice(page.start_index() - 1, page.end_index()))
+    card = {"dimension": dimension, "title": labels.DIMENSIONS[dimension], "rows": rows}
+    context = {"form": form, "period": form.period, "page": page, "card": card}
+    return render(request, "analytics/breakdown.html", context)
+
+
+@require_safe
+@staff_only
+def devices(request: HttpRequest) -> HttpResponse:
+    refresh()
+    by_year = {str(year): list(rows) for year, rows in groupby(device_shares(), lambda it: it.year)}
+    year = request.GET.get("year", "")
+    year = year if year in by_year else max(by_year, default="")
+    cards = [
+        _pie(dimension, [row for row in by_year.get(year, []) if row.dimension == dimension])
+        for dimension in DIMENSIONS
+    ]
+    return render(
+        request, "analytics/devices.html", {"years": by_year, "year": year, "cards": cards}
+    )
+
+
+def _pie(dimension: str, shares: list[Share]) -> dict[str, Any]:
+    rows = [(labels.value_label(dimension, share.value), share) for share in shares]
+    slices = [(label, share.visitors) for label, share in rows[:_SLICES] if share.visitors]
+    if rest := sum(share.visitors for share in shares[_SLICES:]):
+        slices.append((_("Other"), rest))
+    return {
+        "title": labels.DIMENSIONS[dimension],
+        "rows": rows,
+        "labels": [label for label, _count in slices],
+        "series": {labels.METRICS["uv"]: [count for _label, count in slices]},
+    }
+
+
+@require_safe
+@staff_only
+def hits(request: HttpRequest) -> HttpResponse:
+    form = HitSearchForm(request.GET)
+    context: dict[str, Any] = {"form": form, "dropped_before": Progress.get().dropped_before}
+    if form.is_valid():
+        context["hits"], context["newer"], context["older"] = form.found()
+    return render(request, "analytics/hits.html", context, status=400 if form.errors else 200)
+
+
+@require_safe
+@staff_only
+def sources(request: HttpRequest) -> HttpResponse:
+    script = request.build_absolute_uri(static("dashboards/tracker.js"))
+    context = {"script": script, "sites": Site.objects.order_by("host")}
+    return render(request, "analytics/sources.html", context)

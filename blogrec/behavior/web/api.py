@@ -1,0 +1,97 @@
+from collections.abc import Callable
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import permissions, serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from blogrec.behavior import actions
+from blogrec.behavior.queries import mark_reactions
+from blogrec.behavior.readers import Reader
+from blogrec.blog.models import Post
+from blogrec.webkit.api.authentication import guest_key_of
+from blogrec.webkit.api.base import ApiView
+from typing import Any
+from django.contrib.auth import update_session_auth_hash
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, status
+from rest_framework.exceptions import Throttled
+from rest_framework.permissions import IsAuthenticated
+from rest_framework.request import Request
+from rest_framework.response import Response
+from blogrec.accounts import actions
+from blogrec.accounts.models import ALL_LANGUAGES, User
+from blogrec.behavior.queries import favorites_of
+from blogrec.blog.models import Post, PostQuerySet
+from blogrec.core.rates import seconds_to_wait
+from blogrec.webkit.api.base import ApiView
+from blogrec.webkit.api.fields import STRICT_FIELD_MAPPING
+from blogrec.webkit.api.fields import LanguageField
+from blogrec.accounts.web.api.fields import PasswordField
+from blogrec.blog.web.api.filters import OwnPostFilter
+from blogrec.blog.web.api.posts import PostListView
+from blogrec.accounts.web.api.users import AuthorSerializer
+from blogrec.webkit.guards import origin_of
+
+
+class ReactionsSerializer(serializers.Serializer[Post]):
+    """A post's counts, and what the caller has done to it."""
+
+    liked = serializers.BooleanField()
+    favorited = serializers.BooleanField()
+    like_count = serializers.IntegerField()
+    favorite_count = serializers.IntegerField()
+    guest_key = serializers.SerializerMethodField(
+        help_text="A guest who keeps no cookies sends this back in X-Guest-Key."
+    )
+
+    def get_guest_key(self, _post: Post) -> str | None:
+        return guest_key_of(self.context["view"].reader)
+
+
+@extend_schema(request=None, responses={200: ReactionsSerializer})
+class ReactionView(ApiView):
+    serializer_class = ReactionsSerializer
+    write_scope = "react"
+    set_reaction: Callable[[Reader, Post, bool], None]
+
+    def post(self, request: Request, id: int) -> Response:
+        return self._react(id, True)
+
+    def put(self, request: Request, id: int) -> Response:
+        return self._react(id, True)
+
+    def delete(self, request: Request, id: int) -> Response:
+        return self._react(id, False)
+
+    def _react(self, post_id: int, wanted: bool) -> Response:
+        reader = self.reader
+        posts = Post.objects.visible_to(reader.viewer).only(*Post.COUNTERS)
+        post = get_object_or_404(posts, pk=post_id)
+        self.set_reaction(reader, post, wanted)
+        mark_reactions(reader, [post])
+        return Response(self.get_serializer(post).data)
+
+
+class LikeView(ReactionView):
+    """POST or PUT likes a post and DELETE undoes it. Safe to repeat, and open to guests."""
+
+    permission_classes = [permissions.AllowAny]
+    set_reaction = staticmethod(actions.set_like)
+
+
+class FavoriteView(ReactionView):
+    """POST or PUT favorites a post and DELETE undoes it. Safe to repeat."""
+
+    permission_classes = [permissions.IsAuthenticated]
+    set_reaction = staticmethod(actions.set_favorite)
+
+
+class FavoritesView(OwnListView):
+    """Your favorites, the last added first."""
+
+    filter_backends = []
+
+    def get_queryset(self) -> PostQuerySet:
+        return favorites_of(self.account)

@@ -1,0 +1,166 @@
+from typing import Any
+
+from django_filters.rest_framework import DjangoFilterBackend
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework import mixins, permissions, status
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.serializers import BaseSerializer
+from rest_framework.views import APIView
+from rest_framework.viewsets import ViewSetMixin
+
+from blogrec.behavior.actions import record_read
+from blogrec.behavior.queries import mark_reactions
+from blogrec.behavior.readers import Reader
+from blogrec.blog import actions
+from blogrec.blog.models import Category, Post, PostQuerySet, Tag
+from blogrec.blog.shelves import shelf_for
+from blogrec.core.languages import language_named
+from blogrec.webkit.api.base import ApiView
+from blogrec.blog.web.api.filters import PostFilter
+from blogrec.blog.web.api.filters import label_called
+from blogrec.blog.web.api.serializers import PostDetailSerializer
+from blogrec.blog.web.api.serializers import PostInputSerializer
+from blogrec.blog.web.api.serializers import PostSerializer
+from typing import Any
+from django.contrib.auth import update_session_auth_hash
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, status
+from rest_framework.exceptions import Throttled
+from rest_framework.permissions import IsAuthenticated
+from rest_framework.request import Request
+from rest_framework.response import Response
+from blogrec.accounts import actions
+from blogrec.accounts.models import ALL_LANGUAGES, User
+from blogrec.behavior.queries import favorites_of
+from blogrec.blog.models import Post, PostQuerySet
+from blogrec.core.rates import seconds_to_wait
+from blogrec.webkit.api.base import ApiView
+from blogrec.webkit.api.fields import STRICT_FIELD_MAPPING
+from blogrec.webkit.api.fields import LanguageField
+from blogrec.accounts.web.api.fields import PasswordField
+from blogrec.blog.web.api.filters import OwnPostFilter
+from blogrec.accounts.web.api.users import AuthorSerializer
+from blogrec.webkit.guards import origin_of
+
+
+class IsAuthorOrReadOnly(permissions.BasePermission):
+    def has_object_permission(self, request: Request, view: APIView, post: Post) -> bool:
+        viewer = Reader.of(request).viewer
+        return request.method in permissions.SAFE_METHODS or post.may_be_edited_by(viewer)
+
+
+class PostListView(mixins.ListModelMixin, ApiView):
+    """Pages of posts, each marked with the caller's like and favorite."""
+
+    queryset = Post.objects.none()
+    serializer_class = PostSerializer
+    filter_backends = [DjangoFilterBackend]
+
+    def paginate_queryset(self, queryset: Any) -> list[Any]:
+        posts = list(super().paginate_queryset(queryset.as_cards()) or [])
+        mark_reactions(self.reader, posts)
+        return posts
+
+
+@extend_schema_view(list=extend_schema(description="Public posts, newest first by default."))
+class PostViewSet(ViewSetMixin, PostListView):
+    permission_classes = [permissions.IsAuthenticatedOrReadOnly, IsAuthorOrReadOnly]
+    filterset_class = PostFilter
+    lookup_field = "id"
+    lookup_value_converter = "int"
+
+    def get_queryset(self) -> PostQuerySet:
+        if self.detail:
+            posts = Post.objects.visible_to(self.reader.viewer, own_drafts=True)
+            return posts.select_related("author", "category")
+        return Post.objects.listed_for(self.reader.viewer).newest_first()
+
+    def filter_queryset(self, queryset: Any) -> Any:
+        return queryset if self.detail else super().filter_queryset(queryset)
+
+    def paginate_queryset(self, queryset: Any) -> list[Any]:
+        if (ids := self._shelved()) is None:
+            return super().paginate_queryset(queryset)
+        page = list(map(int, ApiView.paginate_queryset(self, ids) or []))
+        found = queryset.order_by().as_cards().in_bulk(page)
+        posts = [found[post_id] for post_id in page if post_id in found]
+        mark_reactions(self.reader, posts)
+        return posts
+
+    def _shelved(self) -> Any:
+        """The list's ids, if it is one that pages show too and so needs no counting."""
+        asked = {name: str(text) for name, text in self.request.query_params.items() if text}
+        only: dict[str, Any] = {}
+        for name, model in (("category", Category), ("tag", Tag)):
+            if name in asked and (label := label_called(model, asked[name])):
+                only[name] = label.pk
+        if language := language_named(asked.get("language", "")):
+            only["language"] = language
+        is_hot = asked.get("ordering") == "hot"
+        if asked.keys() - {"page", "page_size", "ordering", *only} or (is_hot and "tag" in only):
+            return None
+        shelf = shelf_for(self.reader.viewer)
+        return shelf.hottest(self.reader.viewer, **only) if is_hot else shelf.newest(**only)
+
+    def get_serializer_class(self) -> type[BaseSerializer[Post]]:
+        return PostSerializer if self.action == "list" else PostInputSerializer
+
+    @extend_schema(responses=PostDetailSerializer)
+    def retrieve(self, request: Request, id: int) -> Response:
+        """A public post or your own draft. Counts as a read, once per reader."""
+        post = self.get_object()
+        if request.method == "GET":
+            record_read(self.reader, post, request.headers.get("User-Agent", ""))
+        return self._show(post)
+
+    @extend_schema(responses={201: PostDetailSerializer})
+    def create(self, request: Request) -> Response:
+        """Write a post. It is published unless `status` says otherwise.
+
+        The answer's `status` is `held` if the post has to wait for a moderator.
+        """
+        fields: dict[str, Any] = {"status": Post.Status.PUBLISHED} | self.valid_input()
+        post = actions.create_post(self.account, **fields)
+        response = self._show(post, status.HTTP_201_CREATED)
+        response["Location"] = request.build_absolute_uri(f"{post.pk}/")
+        return response
+
+    @extend_schema(responses=PostDetailSerializer)
+    def update(self, request: Request, id: int) -> Response:
+        """Edit your post. Optional fields that are left out stay as they are."""
+        post = self.get_object()
+        return self._show(actions.update_post(post, **self.valid_input(post)))
+
+    @extend_schema(responses=PostDetailSerializer)
+    def partial_update(self, request: Request, id: int) -> Response:
+        """Change some fields of your post. `status` publishes and unpublishes it."""
+        post = self.get_object()
+        return self._show(actions.update_post(post, **self.valid_input(post, partial=True)))
+
+    def destroy(self, request: Request, id: int) -> Response:
+        """Delete your post."""
+        actions.delete_post(self.get_object())
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+    def _show(self, post: Post, code: int = status.HTTP_200_OK) -> Response:
+        mark_reactions(self.reader, [post])
+        serializer = PostDetailSerializer(post, context=self.get_serializer_context())
+        return Response(serializer.data, code)
+
+
+class OwnListView(PostListView):
+    permission_classes = [IsAuthenticated]
+
+    def get(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+        return self.list(request)
+
+
+class OwnPostsView(OwnListView):
+    """Your posts and drafts, the last edited first."""
+
+    filterset_class = OwnPostFilter
+
+    def get_queryset(self) -> PostQuerySet:
+        posts = Post.objects.visible_to(self.account, own_drafts=True)
+        return posts.filter(author=self.account).order_by("-updated_at", "-id")

@@ -1,0 +1,149 @@
+"""Atom feeds. They hold what a guest may see, whoever asks."""
+
+import re
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import partial
+from typing import Any
+
+from django.contrib.auth.models import AnonymousUser
+from django.contrib.syndication.views import Feed, add_domain
+from django.http import Http404, HttpRequest
+from django.shortcuts import get_object_or_404
+from django.utils.feedgenerator import Atom1Feed
+from django.utils.html import escape
+from django.views.decorators.http import conditional_page, require_safe
+
+from blogrec.accounts.queries import called
+from blogrec.blog.models import Category, Post, PostQuerySet, Tag
+from blogrec.blog.shelves import shelf_for
+from blogrec.core.languages import Language
+from blogrec.friends.rules import people_visible_to
+from blogrec.webkit.site import pulse_of
+from blogrec.webkit.site import site_of
+from blogrec.blog.web.language_filter import asked_language
+from blogrec.blog.web.language_filter import language_query
+
+LENGTH = 20
+_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_LOCAL_ADDRESS = re.compile(r'(<(?:a|img)\b[^<>]*? (?:href|src)=")/(?!/)')
+
+
+class _FullTextAtom(Atom1Feed):
+    def item_attributes(self, item: dict[str, Any]) -> dict[str, str]:
+        return {"xml:lang": item["language"]}
+
+    def add_item_elements(self, handler: Any, item: dict[str, Any]) -> None:
+        super().add_item_elements(handler, item)
+        handler.addQuickElement("content", item["html"], {"type": "html", "xml:base": item["link"]})
+
+
+@dataclass(frozen=True)
+class _Source:
+    title: str
+    description: str
+    path: str
+    # Newest first.
+    ids: Any
+
+
+class _PostFeed(Feed):
+    feed_type = _FullTextAtom
+
+    def get_object(self, request: HttpRequest, **names: str) -> _Source:
+        language = asked_language(request)
+        source = self._source(request, language, names)
+        if not language:
+            return source
+        # A reader may subscribe to both, so each has its own title and id.
+        title = f"{source.title} ({Language(language).label})"
+        return replace(source, title=title, path=source.path + language_query(language))
+
+    def _source(self, request: HttpRequest, language: str, names: dict[str, str]) -> _Source:
+        site, shelf = site_of(request), shelf_for(AnonymousUser(), pulse_of(request))
+        # A feed is the same for all who ask, so it has every version unless it names a language.
+        newest = partial(shelf.newest, language=language, prefer="")
+        if username := names.get("username"):
+            author = get_object_or_404(called(people_visible_to(request.user), username))
+            title = f"{author.display_name} · {site.name}"
+            return _Source(title, author.bio, author.get_absolute_url(), newest(author=author.pk))
+        if slug := names.get("category"):
+            category = get_object_or_404(Category, slug=slug)
+            title, ids = f"{category} · {site.name}", newest(category=category.pk)
+            return _Source(title, category.description, category.get_absolute_url(), ids)
+        if slug := names.get("tag"):
+            tag = get_object_or_404(Tag, slug=slug)
+            # It exists for whoever can open the tag's page.
+            if not Post.objects.visible_to(request.user, own_drafts=True).filter(tags=tag).exists():
+                raise Http404
+            ids = newest(tag=tag.pk)
+            return _Source(f"{tag} · {site.name}", "", tag.get_absolute_url(), ids)
+        return _Source(site.name, site.description, "/", newest())
+
+    def get_feed(self, source: _Source, request: HttpRequest) -> Any:
+        feed = super().get_feed(source, request)
+        # Atom wants an author for every entry, and imported posts may have none.
+        feed.feed["author_name"] = _text(site_of(request).name)
+        if language := asked_language(request):
+            feed.feed["language"] = language
+            feed.feed["feed_url"] += language_query(language)
+        home = request.build_absolute_uri("/")
+        for item in feed.items:
+            item["unique_id"] = add_domain(
+                request.get_host(), item["unique_id"], request.is_secure()
+            )
+            # Many feed readers ignore xml:base.
+            item["html"] = _LOCAL_ADDRESS.sub(lambda found: found[1] + home, item["html"])
+        return feed
+
+    def title(self, source: _Source) -> str:
+        return _text(source.title)
+
+    def subtitle(self, source: _Source) -> str | None:
+        return _text(source.description) or None
+
+    def link(self, source: _Source) -> str:
+        return source.path
+
+    def items(self, source: _Source) -> PostQuerySet:
+        posts = Post.objects.listed_for(AnonymousUser()).newest_first().defer("body", "toc")
+        posts = posts.filter(pk__in=source.ids[:LENGTH].tolist())
+        return posts.select_related("author", "category").prefetch_related("tags", "old_slugs")
+
+    def item_guid(self, post: Post) -> str:
+        return post.first_url
+
+    def item_title(self, post: Post) -> str:
+        return _text(post.title)
+
+    def item_description(self, post: Post) -> str:
+        return escape(_text(post.excerpt))
+
+    def item_author_name(self, post: Post) -> str | None:
+        return _text(post.author.display_name) if post.author else None
+
+    def item_pubdate(self, post: Post) -> datetime | None:
+        return post.published_at
+
+    def item_updateddate(self, post: Post) -> datetime:
+        return max(post.updated_at, post.published_at or post.updated_at)
+
+    def item_categories(self, post: Post) -> list[str]:
+        return [_text(label.name) for label in (post.category, *post.tags.all()) if label]
+
+    def item_extra_kwargs(self, post: Post) -> dict[str, Any]:
+        cover = f'<p><img src="{escape(post.cover)}" alt=""></p>' if post.cover else ""
+        return {"html": _text(cover + post.html), "language": post.language}
+
+
+def _text(text: str) -> str:
+    return _NOT_XML.sub("", text)
+
+
+@require_safe
+@conditional_page
+def feed(request: HttpRequest, **names: str) -> Any:
+    response = _PostFeed()(request, **names)
+    # Taking a post down makes the feed older, so only the ETag can tell whether it changed.
+    del response["Last-Modified"]
+    return response

@@ -1,0 +1,98 @@
+"""Pages that list posts, and the index of what they are filed under."""
+
+from datetime import date
+from typing import Any
+
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from blogrec.accounts.queries import called
+from blogrec.behavior.queries import favorites_of, mark_reactions
+from blogrec.behavior.readers import Reader
+from blogrec.blog.archive import FIRST_YEAR, LAST_YEAR
+from blogrec.blog.models import Category, Post, Tag
+from blogrec.friends.rules import people_visible_to
+from blogrec.blog.web.cards import cards_of
+from blogrec.webkit.reuse import shared_page
+from blogrec.webkit.reuse import welcome_of
+from blogrec.webkit.site import shelf_of
+from blogrec.webkit.guards import signed_in_user
+from blogrec.blog.web.language_filter import asked_language
+from blogrec.blog.web.language_filter import filter_context
+from blogrec.webkit.paging import page_of
+
+TAGS_PER_PAGE = 200
+
+
+def latest(request: HttpRequest) -> HttpResponse:
+    return _list(request, "blog/lists/latest.html", _newest(request))
+
+
+def hot(request: HttpRequest) -> HttpResponse:
+    ids = shelf_of(request).hottest(request.user, language=asked_language(request))
+    return _list(request, "blog/lists/hot.html", ids)
+
+
+def category(request: HttpRequest, slug: str) -> HttpResponse:
+    found = get_object_or_404(Category, slug=slug)
+    ids = shelf_of(request).hottest(request.user, found.pk, asked_language(request))
+    return _list(request, "blog/lists/category.html", ids, category=found)
+
+
+def tag(request: HttpRequest, slug: str) -> HttpResponse:
+    found = get_object_or_404(Tag, slug=slug)
+    ids = _newest(request, tag=found.pk)
+    # A tag that only drafts carry is as private as they are.
+    openable = Post.objects.visible_to(request.user, own_drafts=True)
+    if not len(ids) and not openable.filter(tags=found).exists():
+        raise Http404
+    return _list(request, "blog/lists/tag.html", ids, tag=found)
+
+
+def author(request: HttpRequest, username: str) -> HttpResponse:
+    people = people_visible_to(request.user)
+    if not (found := people.filter(username=username).first()):
+        return redirect(get_object_or_404(called(people, username)))
+    ids = _newest(request, author=found.pk)
+    return _list(request, "blog/lists/author.html", ids, author=found)
+
+
+def month(request: HttpRequest, year: int, month: int) -> HttpResponse:
+    if not (FIRST_YEAR <= year <= LAST_YEAR and 1 <= month <= 12):
+        raise Http404
+    first = date(year, month, 1)
+    return _list(request, "blog/lists/month.html", _newest(request, month=first), month=first)
+
+
+
+
+def topics(request: HttpRequest) -> HttpResponse:
+    shelf = shelf_of(request)
+    tags = page_of(request, shelf.tags(), TAGS_PER_PAGE)
+    return render(
+        request, "blog/lists/topics.html", {"categories": shelf.categories(), "page": tags}
+    )
+
+
+def archive(request: HttpRequest) -> HttpResponse:
+    months = shelf_of(request).months(asked_language(request))
+    return render(request, "blog/lists/archive.html", {"months": months, **filter_context(request)})
+
+
+def _newest(request: HttpRequest, **only: Any) -> Any:
+    return shelf_of(request).newest(language=asked_language(request), **only)
+
+
+def _list(request: HttpRequest, template: str, ids: Any, **subject: Any) -> HttpResponse:
+    page = page_of(request, ids)
+    # A page about a subject shows who follows it, and more that differs between visitors.
+    shown = None if subject else shelf_of(request).key
+    return shared_page(
+        request,
+        template,
+        shown,
+        lambda: {"page": page, **filter_context(request), **subject},
+        cards=list(cards_of(request, list(map(int, page.object_list))).values()),
+        welcome=welcome_of(request),
+    )

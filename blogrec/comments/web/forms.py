@@ -1,0 +1,50 @@
+from typing import Any
+from django import forms
+from django.utils.translation import gettext_lazy as _
+from blogrec.accounts import passwords
+from blogrec.accounts.actions import delete_own_account, replace_password
+from blogrec.accounts.models import User
+from blogrec.blog.models import Post
+from blogrec.comments.actions import add_comment, edit_comment, preview_comment
+from blogrec.comments.models import BODY_LENGTH, Comment
+from blogrec.core.fields import MultilineField
+from blogrec.moderation import actions, registration
+from blogrec.moderation.evidence import VERSION_LENGTH
+from blogrec.moderation.models import (
+    IRREVERSIBLE,
+    NOTE_LENGTH,
+    SUBJECT_LENGTH,
+    Invitation,
+    LogEntry,
+    Report,
+    Subject,
+)
+from blogrec.moderation.queries import possible_actions
+from blogrec.webkit.guards import origin_of
+from blogrec.accounts.web.forms import PASSWORD_RULES
+from blogrec.accounts.web.forms import check_repeated
+from blogrec.accounts.web.forms import password_field
+from blogrec.webkit.forms import ActionForm
+
+
+class CommentForm(ActionForm[Comment]):
+    body = MultilineField(
+        label=_("Your comment"), max_length=BODY_LENGTH, widget=forms.Textarea({"rows": 8})
+    )
+    parent = forms.IntegerField(required=False, widget=forms.HiddenInput)
+
+    def __init__(self, *args: Any, post: Post, comment: Comment | None = None, **options: Any):
+        super().__init__(*args, **options)
+        self.initial = {"body": comment.body} if comment else {}
+        self.post, self.comment = post, comment
+
+    def act(self) -> Comment:
+        body = self.cleaned_data["body"]
+        if self.comment:
+            return edit_comment(self.comment, body)
+        return add_comment(self.user, self.post, body, self.cleaned_data["parent"])
+
+
+class CommentPreviewForm(CommentForm):
+    def act(self) -> Comment:
+        return Comment(html=preview_comment(self.cleaned_data["body"]))

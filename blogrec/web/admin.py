@@ -1,6 +1,0 @@
-from django.contrib import admin
-
-from blogrec.web.views.guards import rate_limited
-
-# The admin site's own form checks the same passwords, so it shares the allowance.
-admin.site.login = rate_limited("sign-in")(admin.site.login)  # type: ignore[method-assign, assignment]

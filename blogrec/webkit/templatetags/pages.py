@@ -1,0 +1,110 @@
+"""What the site's templates need beyond Django's own tags."""
+
+from functools import cache
+from typing import Any
+from urllib.parse import urlencode
+
+from django import template
+from django.core.paginator import Page
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.encoding import escape_uri_path
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+from django.utils.translation import get_language
+from heroicons.templatetags.heroicons import heroicon_outline
+
+from blogrec.accounts.models import User
+from blogrec.blog.models import Post, Site
+from blogrec.core.memo import Memo
+from blogrec.webkit.site import shelf_of
+from blogrec.webkit.site import site_of
+
+register = template.Library()
+
+TINTS = 8  # The .tint-N classes of tokens.css.
+SIDEBAR_CATEGORIES = 12
+SIDEBAR_TAGS = 18
+
+_widgets: Memo[str] = Memo(2**20)
+
+
+@register.simple_tag
+@cache
+def icon(name: str) -> str:
+    return heroicon_outline(name, size=20, aria_hidden="true", **{"class": "icon"})
+
+
+@register.filter
+def tint(row_id: int) -> str:
+    """A color class that a row keeps. Stepping by 3 sets neighbors far apart in hue."""
+    return f"tint-{row_id * 3 % TINTS}"
+
+
+@register.simple_tag
+def avatar(user: User, size: str = "small") -> SafeString:
+    if user.avatar:
+        return format_html('<img class="avatar avatar-{}" src="{}" alt="">', size, user.avatar)
+    name = user.display_name
+    letter = next((char for char in name if char.isalnum()), name[:1]).upper()[:1]
+    markup = '<span class="avatar avatar-{} {}" aria-hidden="true">{}</span>'
+    return format_html(markup, size, tint(user.pk), letter)
+
+
+@register.simple_tag(takes_context=True)
+def current(context: template.Context, route: str) -> str:
+    """Marks the link to the page being shown."""
+    match = context["request"].resolver_match
+    return SafeString(' aria-current="page"') if match and match.view_name == route else ""
+
+
+@register.simple_tag(takes_context=True)
+def return_path(context: template.Context) -> str:
+    """Where a form on this page sends the reader back to. A refused POST may have no page."""
+    if "back" in context:
+        return context["back"]
+    request = context["request"]
+    has_page = request.method != "POST" or "form" in context
+    return request.get_full_path() if has_page else reverse("latest")
+
+
+@register.filter
+def nearby_numbers(page: Page[Any]) -> list[Any]:
+    return list(page.paginator.get_elided_page_range(page.number, on_each_side=1, on_ends=1))
+
+
+@register.filter
+def is_demo(post: Post) -> bool:
+    return post.key.startswith("demo:")
+
+
+@register.simple_tag(takes_context=True)
+def current_site(context: template.Context) -> Site:
+    """The defaults on error pages, which have no request and may have no database."""
+    return site_of(context["request"]) if "request" in context else Site()
+
+
+@register.simple_tag(takes_context=True)
+def absolute(context: template.Context, path: str) -> str:
+    return context["request"].build_absolute_uri(path)
+
+
+@register.simple_tag(takes_context=True)
+def canonical_url(context: template.Context) -> str:
+    """This page's address without tracking parameters, but with its language and page."""
+    request, number = context["request"], getattr(context.get("page"), "number", 1)
+    kept = {"language": context.get("only_language"), "page": number > 1 and number}
+    query = urlencode({name: value for name, value in kept.items() if value})
+    return request.build_absolute_uri(escape_uri_path(request.path) + (query and f"?{query}"))
+
+
+@register.simple_tag(takes_context=True)
+def topic_widgets(context: template.Context) -> str:
+    shelf = shelf_of(context["request"])
+
+    def render() -> str:
+        categories, tags = shelf.categories()[:SIDEBAR_CATEGORIES], shelf.tags()[:SIDEBAR_TAGS]
+        labels = {"categories": categories, "tags": tags}
+        return render_to_string("blog/partials/topic_widgets.html", labels)
+
+    return _widgets.get_or_make((shelf.key, get_language()), render)

@@ -1,0 +1,66 @@
+from collections.abc import Sequence
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from blogrec.behavior.queries import mark_reactions
+from blogrec.blog.models import Post
+from blogrec.webkit.api.base import ApiView
+from blogrec.blog.web.api.serializers import PostSerializer
+from recommend import serving
+
+
+class SuggestionSerializer(PostSerializer):
+    """A post, and why it is suggested."""
+
+    score = serializers.FloatField(source="suggestion.score", read_only=True)
+    reason = serializers.CharField(
+        source="suggestion.reason", read_only=True, help_text="In the request's language."
+    )
+    reason_code = serializers.CharField(source="suggestion.reason_code", read_only=True)
+    place = serializers.CharField(
+        source="suggestion.place",
+        read_only=True,
+        help_text="`for-you`; or, among a post's related ones, `similar` or `personal`.",
+    )
+
+    class Meta(PostSerializer.Meta):
+        fields = [*PostSerializer.Meta.fields, "score", "reason", "reason_code", "place"]
+
+    def to_representation(self, suggestion: Any) -> dict[str, Any]:
+        suggestion.post.suggestion = suggestion
+        return super().to_representation(suggestion.post)
+
+
+class SuggestionsView(ApiView):
+    serializer_class = SuggestionSerializer
+
+    def page_of(self, suggestions: Sequence[serving.Suggestion]) -> Response:
+        page = self.paginate_queryset(suggestions) or []
+        mark_reactions(self.reader, [suggestion.post for suggestion in page])
+        return self.get_paginated_response(self.get_serializer(page, many=True).data)
+
+
+class RecommendationsView(SuggestionsView):
+    @extend_schema(responses=SuggestionSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        """What the caller should read next, best first. Open to guests.
+
+        The first page ranks anew, and later pages continue that list.
+        """
+        continuing = request.query_params.get("page", "1") != "1"
+        found = serving.suggestions_for(self.reader, continuing=continuing, as_cards=True)
+        return self.page_of(found)
+
+
+class RelatedPostsView(SuggestionsView):
+    @extend_schema(responses=SuggestionSerializer(many=True))
+    def get(self, request: Request, id: int) -> Response:
+        """Up to five posts like this one, then five others for the caller."""
+        posts = Post.objects.visible_to(self.reader.viewer, own_drafts=True)
+        post = get_object_or_404(posts, pk=id)
+        return self.page_of(serving.related_posts(self.reader, post, as_cards=True))

@@ -1,0 +1,26 @@
+from django.urls import path
+
+from recommend.web import api
+from recommend.web import interests_api
+from recommend.web import quality
+from recommend.web import read_next
+from recommend.web import views
+
+urlpatterns = [
+    path("for-you/", views.for_you, name="for-you"),
+    path("for-you/click/<place>/<int:slot>/", views.click, name="suggestion-click"),
+    path("posts/<slug>/not-interested/", views.dismiss, name="not-interested"),
+    path("posts/<slug>/read-next/", read_next.personal, name="read-next"),
+    path("me/interests/", views.interests, name="my-interests"),
+    path("me/interests/restore/<int:pk>/", views.restore, name="restore-suggestion"),
+    path("dashboard/recommendations/", quality.page, name="dashboard-recommendations"),
+]
+# Under /api/v1/.
+api_patterns = [
+    path("recommendations/", api.RecommendationsView.as_view(), name="recommendations"),
+    path("recommendations/quality/", quality.QualityView.as_view(), name="quality"),
+    path("posts/<int:id>/related/", api.RelatedPostsView.as_view(), name="related"),
+    path("me/topics/", interests_api.TopicsView.as_view(), name="topics"),
+    path("me/hidden/", interests_api.HiddenListView.as_view(), name="hidden-list"),
+    path("me/hidden/<int:id>/", interests_api.HiddenView.as_view(), name="hidden"),
+]
