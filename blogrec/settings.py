@@ -84,20 +84,14 @@ DEFAULT_FROM_EMAIL = env.text(
 
 # Django
 
+# Top layer first. Features fill the slots of pages in this order.
 INSTALLED_APPS = [
     "blogrec.web",
-    "blogrec.web.community",
-    "blogrec.web.dashboards",
-    "blogrec.web.friends",
-    "blogrec.web.phones",
-    "blogrec.web.search",
-    "blogrec.web.suggestions",
-    "blogrec.web.transfer",
     "worker",
-    "recommend",
-    "recommend.friends",
     "analytics",
     "analytics.phones",
+    "recommend",
+    "recommend.friends",
     "search",
     "blogrec.transfer",
     "blogrec.moderation",
@@ -110,6 +104,7 @@ INSTALLED_APPS = [
     "blogrec.notifications",
     "blogrec.accounts",
     "blogrec.mail",
+    "blogrec.webkit",
     "blogrec.core",
     "django.contrib.admin",
     "django.contrib.auth",
@@ -211,6 +206,7 @@ CONTENT_SECURITY_POLICY = {
 
 LANGUAGE_CODE = env.choice("BLOGREC_LANGUAGE", "en", ["en", "zh-hans"])
 LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
+LOCALE_PATHS = [CODE_ROOT / "blogrec" / "locale"]
 LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 TIME_ZONE = env.time_zone("BLOGREC_TIME_ZONE")
 USE_TZ = True

@@ -20,11 +20,11 @@ from rest_framework.response import Response
 
 from analytics.authors import MEASURES, reception, top_posts
 from analytics.periods import DEFAULT_DAYS, Period, Unit
+from analytics.web.api.base import MetricsView
+from analytics.web.forms import PeriodForm
 from blogrec.accounts.models import User
 from blogrec.blog.models import Post
-from analytics.web.api.base import MetricsView
 from blogrec.webkit.downloads import csv_download
-from analytics.web.forms import PeriodForm
 from blogrec.webkit.guards import signed_in_user
 
 TOP_POSTS = 50
@@ -62,7 +62,9 @@ def page(request: HttpRequest) -> HttpResponse:
             "has_posts": posts.exists(),
             "chosen": posts.first() if form.cleaned_data["post"] else None,
         }
-    return render(request, "analytics/author_statistics.html", context, status=200 if period else 400)
+    return render(
+        request, "analytics/author_statistics.html", context, status=200 if period else 400
+    )
 
 
 def _figures(posts: QuerySet[Post], period: Period) -> dict[str, Any]:

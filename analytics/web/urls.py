@@ -1,22 +1,22 @@
-from django.urls import URLPattern, URLResolver, path
+from django.urls import path
 
-from analytics.web import tracking
-from analytics.web import views
+from analytics.web import author_statistics, tracking, views
 from analytics.web.api import views as api
 
-urlpatterns: list[URLPattern | URLResolver] = [
+urlpatterns = [
     path("track/", tracking.track, name="track"),
     path("dashboard/", views.traffic, name="dashboard"),
     path("dashboard/breakdown/", views.breakdown, name="dashboard-breakdown"),
     path("dashboard/devices/", views.devices, name="dashboard-devices"),
     path("dashboard/hits/", views.hits, name="dashboard-hits"),
     path("dashboard/sources/", views.sources, name="dashboard-sources"),
+    path("me/statistics/", author_statistics.page, name="own-statistics"),
 ]
-# Under /api/v1/.
-api_patterns: list[URLPattern | URLResolver] = [
+api_patterns = [
     path("metrics/", api.SeriesView.as_view(), name="metrics"),
     path("metrics/now/", api.RightNowView.as_view(), name="metrics-now"),
     path("metrics/breakdown/", api.BreakdownView.as_view(), name="metrics-breakdown"),
     path("metrics/devices/", api.DevicesView.as_view(), name="metrics-devices"),
     path("metrics/hits/", api.RawHitsView.as_view(), name="metrics-hits"),
+    path("me/statistics/", author_statistics.StatisticsView.as_view(), name="own-statistics"),
 ]

@@ -11,12 +11,9 @@ from analytics import queries
 from analytics.devices import DIMENSIONS, Share, device_shares
 from analytics.live import refresh
 from analytics.models import Progress, Site
-from analytics.web import labels
-from analytics.web import overview
+from analytics.web import labels, overview
+from analytics.web.forms import BreakdownForm, HitSearchForm, OverviewForm
 from blogrec.webkit.guards import staff_only
-from analytics.web.forms import BreakdownForm
-from analytics.web.forms import HitSearchForm
-from analytics.web.forms import OverviewForm
 from blogrec.webkit.paging import page_of
 
 _ROWS_A_PAGE = 50

@@ -10,8 +10,9 @@ class BehaviorConfig(AppConfig):
     verbose_name = _("Reader activity")
 
     def ready(self) -> None:
-        from blogrec.behavior import receivers
+        from blogrec.behavior import pending_favorite, receivers
 
         # Signals, because the admin site also signs users in and deletes them.
         user_logged_in.connect(receivers.adopt_guest_events)
+        user_logged_in.connect(pending_favorite.grant)
         pre_delete.connect(receivers.withdraw_events, sender=settings.AUTH_USER_MODEL)

@@ -11,6 +11,7 @@ from django.db.models.functions import Coalesce, Length
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from blogrec.accounts.models import Viewer
 from blogrec.blog import heat
@@ -217,7 +218,9 @@ class Post(TrackedModel):
     like_count = models.IntegerField(_("likes"), default=0, editable=False)
     favorite_count = models.IntegerField(_("favorites"), default=0, editable=False)
     # Kept by blogrec.comments.
-    comment_count = models.IntegerField(_("comments"), default=0, editable=False)
+    comment_count = models.IntegerField(
+        pgettext_lazy("count", "comments"), default=0, editable=False
+    )
     heat = models.FloatField(default=0, editable=False)
     freshness = models.FloatField(default=0, editable=False)
 

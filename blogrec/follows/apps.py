@@ -1,7 +1,7 @@
 from django.apps import AppConfig
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 
 class FollowsConfig(AppConfig):
     name = "blogrec.follows"
-    verbose_name = _("Follows")
+    verbose_name = pgettext_lazy("admin site", "Follows")

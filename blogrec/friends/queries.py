@@ -11,6 +11,9 @@ from blogrec.friends.rules import is_friend_of, people_visible_to
 
 State = Friendship.State
 
+# Of the friends that two people have in common.
+NAMES_SHOWN = 3
+
 
 class Relation(StrEnum):
     """What another person is to the user."""

@@ -1,23 +1,19 @@
-from django.contrib import admin
-from django.http import HttpRequest
-
-from blogrec.core.admin_base import ReadOnlyAdmin
-from blogrec.moderation.models import Invitation, LogEntry, Report
 from typing import Any
+
 from django.contrib import admin, messages
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
+
 from blogrec.accounts.admin import UserAdmin
 from blogrec.accounts.models import User, is_moderator
+from blogrec.core.admin_base import ReadOnlyAdmin
 from blogrec.mail.outbox import can_send_mail
 from blogrec.moderation import actions, log
-from blogrec.moderation.models import Action
-from blogrec.moderation.models import case_url
-from blogrec.webkit.guards import origin_of
-from blogrec.webkit.guards import signed_in_user
+from blogrec.moderation.models import Action, Invitation, LogEntry, Report, case_url
+from blogrec.webkit.guards import origin_of, signed_in_user
 
 
 @admin.register(Report)

@@ -12,8 +12,6 @@ from blogrec.accounts.models import USERNAME_LENGTH, User
 from blogrec.blog.models import TITLE_LENGTH, Post
 from blogrec.comments.models import Comment
 from blogrec.core.fields import KeyField
-from django.http import HttpRequest
-from django.urls import reverse
 
 NOTE_LENGTH = 500
 SUBJECT_LENGTH = 200

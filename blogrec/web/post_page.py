@@ -17,9 +17,7 @@ from blogrec.blog.models import Post
 from blogrec.blog.translations import translations_for
 from blogrec.comments import threads
 from blogrec.core.memo import Memo
-from blogrec.webkit.reuse import Html
-from blogrec.webkit.reuse import fragment
-from blogrec.webkit.reuse import shared_page
+from blogrec.webkit.reuse import Html, fragment, shared_page
 from blogrec.webkit.site import site_of
 from recommend.web import read_next
 

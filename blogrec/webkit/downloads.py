@@ -2,20 +2,11 @@
 
 import csv
 from collections.abc import Iterable, Sequence
-from functools import wraps
-from typing import Any
 
-from django.contrib.auth.views import redirect_to_login
-from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpResponse
 from django.utils.http import content_disposition_header
-from django.views.decorators.cache import never_cache
-from django_htmx.http import HttpResponseClientRefresh
 
 from blogrec.core.commands import as_text_cell
-from blogrec.webkit.guards import View
-
-
 
 
 def csv_download(

@@ -1,12 +1,16 @@
-"""The groups of pages and API routes that are apps of their own, with their own translations."""
+"""How the site finds what each installed app adds to it."""
 
 from importlib import import_module
 from typing import Any
 
-FEATURES = ["suggestions", "friends", "search", "dashboards", "phones", "community", "transfer"]
+from django.apps import apps
+from django.utils.module_loading import module_has_submodule
 
 
 def routes(name: str) -> list[Any]:
-    """Every feature's `urlpatterns` or `api_patterns`."""
-    modules = [import_module(f"blogrec.web.{feature}.urls") for feature in FEATURES]
-    return [route for module in modules for route in getattr(module, name)]
+    """The `urlpatterns`, or the `api_patterns` under /api/v1/, of every app's `web/urls.py`."""
+    found: list[Any] = []
+    for app in apps.get_app_configs():
+        if module_has_submodule(app.module, "web.urls"):
+            found += getattr(import_module(f"{app.name}.web.urls"), name, [])
+    return found

@@ -7,29 +7,18 @@ from typing import Any, cast
 
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
 from django_htmx.middleware import HtmxDetails
 
 from blogrec.accounts.models import User
 from blogrec.core.rates import seconds_to_wait
-from django.http import HttpRequest
-from django.urls import reverse
-from blogrec.moderation.models import Subject, kind_of
-import csv
-from collections.abc import Iterable, Sequence
-from functools import wraps
-from typing import Any
-from django.contrib.auth.views import redirect_to_login
-from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.utils.http import content_disposition_header
-from django.views.decorators.cache import never_cache
-from django_htmx.http import HttpResponseClientRefresh
-from blogrec.core.commands import as_text_cell
 
 View = Callable[..., HttpResponseBase]
 

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from blogrec.accounts.models import User
 from blogrec.core.bulk import batches
 from blogrec.core.models import JobState
-from blogrec.friends.queries import common_friend_ids
+from blogrec.friends.queries import NAMES_SHOWN, common_friend_ids
 from blogrec.friends.rules import people_visible_to
 from recommend.friends.exclusions import suggestible_to
 from recommend.friends.models import PeopleList
@@ -19,7 +19,6 @@ from recommend.friends.taste import kindred_people
 LIST_LENGTH = 60
 # A list shorter than this is filled up with people of similar taste.
 FILLED_LENGTH = 12
-NAMES_SHOWN = 3
 _CANDIDATES_AT_ONCE = 80
 _KINDRED_CONSIDERED = 400
 

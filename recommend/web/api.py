@@ -9,8 +9,8 @@ from rest_framework.response import Response
 
 from blogrec.behavior.queries import mark_reactions
 from blogrec.blog.models import Post
-from blogrec.webkit.api.base import ApiView
 from blogrec.blog.web.api.serializers import PostSerializer
+from blogrec.webkit.api.base import ApiView
 from recommend import serving
 
 

@@ -18,8 +18,7 @@ from blogrec.behavior.readers import Reader
 from blogrec.blog.models import Post
 from blogrec.core.compiled import compiled
 from blogrec.core.memo import Memo
-from blogrec.webkit.reuse import Html
-from blogrec.webkit.reuse import fragment
+from blogrec.webkit.reuse import Html, fragment
 from blogrec.webkit.site import pulse_of
 from recommend import tallies
 from recommend.models import Dismissal

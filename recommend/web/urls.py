@@ -1,10 +1,6 @@
 from django.urls import path
 
-from recommend.web import api
-from recommend.web import interests_api
-from recommend.web import quality
-from recommend.web import read_next
-from recommend.web import views
+from recommend.web import api, interests_api, quality, read_next, views
 
 urlpatterns = [
     path("for-you/", views.for_you, name="for-you"),
@@ -15,7 +11,6 @@ urlpatterns = [
     path("me/interests/restore/<int:pk>/", views.restore, name="restore-suggestion"),
     path("dashboard/recommendations/", quality.page, name="dashboard-recommendations"),
 ]
-# Under /api/v1/.
 api_patterns = [
     path("recommendations/", api.RecommendationsView.as_view(), name="recommendations"),
     path("recommendations/quality/", quality.QualityView.as_view(), name="quality"),

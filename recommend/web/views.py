@@ -12,22 +12,16 @@ from django_htmx.middleware import HtmxDetails
 from blogrec.behavior.readers import Reader
 from blogrec.blog.models import Post
 from blogrec.blog.web.cards import cards_of
-from blogrec.webkit.reuse import Html
-from blogrec.webkit.reuse import mark
-from blogrec.webkit.reuse import shared_page
-from blogrec.webkit.reuse import welcome_of
-from blogrec.webkit.site import shelf_of
-from recommend.web.forms import TopicsForm
-from blogrec.webkit.guards import account_button
-from blogrec.webkit.guards import next_url
-from blogrec.webkit.guards import rate_limited
-from blogrec.webkit.guards import signed_in_user
+from blogrec.webkit.guards import account_button, next_url, rate_limited, signed_in_user
 from blogrec.webkit.paging import page_of
 from blogrec.webkit.repeats import once
+from blogrec.webkit.reuse import Html, mark, shared_page, welcome_of
+from blogrec.webkit.site import shelf_of
 from recommend import actions, queries, tallies
 from recommend.models import Dismissal, SlotTally
 from recommend.reasons import Suggestion
 from recommend.serving import LIST_LENGTH, suggestions_for
+from recommend.web.forms import TopicsForm
 
 
 @require_safe

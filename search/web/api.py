@@ -7,17 +7,14 @@ from rest_framework.permissions import IsAdminUser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from blogrec.blog.web.api.serializers import PostSerializer
 from blogrec.core.rates import seconds_to_wait
 from blogrec.webkit.api.base import ApiView
 from blogrec.webkit.api.fields import PageUrlField
 from blogrec.webkit.api.pagination import Pagination
-from blogrec.blog.web.api.serializers import PostSerializer
-from search.web.parameters import Answer
-from search.web.parameters import SearchSerializer
-from search.web.parameters import TextSerializer
-from search.web.parameters import searcher_for
 from search.actions import DAYS_KEPT
 from search.reports import query_report
+from search.web.parameters import Answer, SearchSerializer, TextSerializer, searcher_for
 
 SUGGESTED_QUERIES, SUGGESTED_POSTS = 3, 6
 _FACETS = ["language", "category", "tag", "author", "year"]

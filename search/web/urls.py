@@ -1,13 +1,11 @@
 from django.urls import path
 
-from search.web import api
-from search.web import views
+from search.web import api, views
 
 urlpatterns = [
     path("search/", views.search, name="search"),
     path("dashboard/search/", views.report, name="dashboard-search"),
 ]
-# Under /api/v1/.
 api_patterns = [
     path("search/", api.SearchView.as_view(), name="search"),
     path("search/suggestions/", api.SuggestionsView.as_view(), name="search-suggestions"),

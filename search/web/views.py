@@ -7,10 +7,9 @@ from django.utils.translation import gettext as _
 from blogrec.behavior.readers import Reader
 from blogrec.core.rates import seconds_to_wait
 from blogrec.webkit.guards import staff_only
-from search.web.parameters import Answer
-from search.web.parameters import SearchSerializer
 from blogrec.webkit.paging import page_of
 from search.reports import query_report
+from search.web.parameters import Answer, SearchSerializer
 
 REPORT_PERIODS = [7, 30, 90]
 _FILTERS = ["language", "category", "tag", "author", "since", "until"]

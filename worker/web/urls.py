@@ -1,5 +1,11 @@
 from django.urls import path
+from rest_framework.routers import SimpleRouter
 
-from worker.views import healthz
+from worker.web import api, views
 
-urlpatterns = [path("healthz", healthz, name="healthz")]
+router = SimpleRouter(use_regex_path=False)
+router.register("jobs", api.JobViewSet, "job")
+router.register("jobs/<str:name>/runs", api.RunViewSet, "run")
+
+urlpatterns = [path("healthz", views.healthz, name="healthz")]
+api_patterns = router.urls

@@ -14,8 +14,8 @@ from rest_framework.request import Request
 
 from analytics.phones.models import JOB, Dimension, PhoneLog
 from analytics.phones.queries import Share, market_shares
-from blogrec.core.queries import live_run
 from analytics.web.api.views import TableView
+from blogrec.core.queries import live_run
 from blogrec.webkit.guards import staff_only
 
 _SLICES, _ROWS, _LOGS = 9, 20, 5

@@ -15,11 +15,8 @@ from analytics.live import refresh
 from analytics.periods import DEFAULT_DAYS, Period, Unit
 from analytics.web.api import serializers
 from analytics.web.api.base import MetricsView
+from analytics.web.forms import MOST_HITS, BreakdownForm, HitSearchForm, PeriodForm
 from blogrec.webkit.downloads import csv_download
-from analytics.web.forms import MOST_HITS
-from analytics.web.forms import BreakdownForm
-from analytics.web.forms import HitSearchForm
-from analytics.web.forms import PeriodForm
 from hadoop.traffic_terms import METRICS
 
 _DAYS = [

@@ -6,39 +6,16 @@ from django.contrib.auth.forms import AuthenticationForm, UsernameField
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from blogrec.accounts import actions
+from blogrec.accounts import actions, passwords
+from blogrec.accounts.actions import delete_own_account, replace_password
 from blogrec.accounts.models import USERNAME_LENGTH, User
 from blogrec.accounts.queries import meant_username
 from blogrec.blog.uploads import upload_image
 from blogrec.core.fields import MultilineField
 from blogrec.core.images import AVATAR_SIDE
 from blogrec.moderation import registration
-from blogrec.webkit.guards import origin_of
 from blogrec.webkit.forms import ActionForm
-from typing import Any
-from django import forms
-from django.utils.translation import gettext_lazy as _
-from blogrec.accounts import passwords
-from blogrec.accounts.actions import delete_own_account, replace_password
-from blogrec.accounts.models import User
-from blogrec.blog.models import Post
-from blogrec.comments.actions import add_comment, edit_comment, preview_comment
-from blogrec.comments.models import BODY_LENGTH, Comment
-from blogrec.core.fields import MultilineField
-from blogrec.moderation import actions, registration
-from blogrec.moderation.evidence import VERSION_LENGTH
-from blogrec.moderation.models import (
-    IRREVERSIBLE,
-    NOTE_LENGTH,
-    SUBJECT_LENGTH,
-    Invitation,
-    LogEntry,
-    Report,
-    Subject,
-)
-from blogrec.moderation.queries import possible_actions
 from blogrec.webkit.guards import origin_of
-from blogrec.webkit.forms import ActionForm
 
 PASSWORD_LENGTH = 1024
 PASSWORD_RULES = _("At least 8 characters, not all digits, and not a common password.")

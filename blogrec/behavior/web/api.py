@@ -7,32 +7,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from blogrec.behavior import actions
-from blogrec.behavior.queries import mark_reactions
+from blogrec.behavior.queries import favorites_of, mark_reactions
 from blogrec.behavior.readers import Reader
-from blogrec.blog.models import Post
+from blogrec.blog.models import Post, PostQuerySet
+from blogrec.blog.web.api.posts import OwnListView
 from blogrec.webkit.api.authentication import guest_key_of
 from blogrec.webkit.api.base import ApiView
-from typing import Any
-from django.contrib.auth import update_session_auth_hash
-from drf_spectacular.utils import extend_schema
-from rest_framework import serializers, status
-from rest_framework.exceptions import Throttled
-from rest_framework.permissions import IsAuthenticated
-from rest_framework.request import Request
-from rest_framework.response import Response
-from blogrec.accounts import actions
-from blogrec.accounts.models import ALL_LANGUAGES, User
-from blogrec.behavior.queries import favorites_of
-from blogrec.blog.models import Post, PostQuerySet
-from blogrec.core.rates import seconds_to_wait
-from blogrec.webkit.api.base import ApiView
-from blogrec.webkit.api.fields import STRICT_FIELD_MAPPING
-from blogrec.webkit.api.fields import LanguageField
-from blogrec.accounts.web.api.fields import PasswordField
-from blogrec.blog.web.api.filters import OwnPostFilter
-from blogrec.blog.web.api.posts import PostListView
-from blogrec.accounts.web.api.users import AuthorSerializer
-from blogrec.webkit.guards import origin_of
 
 
 class ReactionsSerializer(serializers.Serializer[Post]):

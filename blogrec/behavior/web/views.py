@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from http import HTTPStatus
 
+from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
@@ -13,31 +14,11 @@ from django_htmx.http import HttpResponseClientRedirect
 from django_htmx.middleware import HtmxDetails
 
 from blogrec.behavior import actions
-from blogrec.behavior.queries import mark_reactions
-from blogrec.behavior.readers import Reader
-from blogrec.blog.models import Post
 from blogrec.behavior import pending_favorite as wishes
-from blogrec.webkit.guards import next_url
-from blogrec.webkit.guards import rate_limited
-from blogrec.webkit.guards import was_signed_out
-from datetime import date
-from typing import Any
-from django.contrib.auth.decorators import login_required
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
-from blogrec.accounts.queries import called
 from blogrec.behavior.queries import favorites_of, mark_reactions
 from blogrec.behavior.readers import Reader
-from blogrec.blog.archive import FIRST_YEAR, LAST_YEAR
-from blogrec.blog.models import Category, Post, Tag
-from blogrec.friends.rules import people_visible_to
-from blogrec.blog.web.cards import cards_of
-from blogrec.webkit.reuse import shared_page
-from blogrec.webkit.reuse import welcome_of
-from blogrec.webkit.site import shelf_of
-from blogrec.webkit.guards import signed_in_user
-from blogrec.blog.web.language_filter import asked_language
-from blogrec.blog.web.language_filter import filter_context
+from blogrec.blog.models import Post
+from blogrec.webkit.guards import next_url, rate_limited, signed_in_user, was_signed_out
 from blogrec.webkit.paging import page_of
 
 _STATES = {"on": True, "off": False}

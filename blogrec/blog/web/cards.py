@@ -11,9 +11,7 @@ from blogrec.behavior.readers import Reader
 from blogrec.blog.models import Post
 from blogrec.blog.versions import versions_of
 from blogrec.core.memo import Memo
-from blogrec.webkit.reuse import MARKS
-from blogrec.webkit.reuse import Html
-from blogrec.webkit.reuse import look_of
+from blogrec.webkit.reuse import MARKS, Html, look_of
 
 _kept: Memo[Html] = Memo(24 * 2**20, lambda html: html.size)
 

@@ -9,13 +9,12 @@ from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from blogrec.accounts.web.api.users import AuthorSerializer
 from blogrec.blog.models import Post
 from blogrec.comments import actions, threads
 from blogrec.comments.models import BODY_LENGTH, Comment
 from blogrec.webkit.api.base import ApiView
-from blogrec.webkit.api.fields import PageUrlField
-from blogrec.webkit.api.fields import TextField
-from blogrec.accounts.web.api.users import AuthorSerializer
+from blogrec.webkit.api.fields import PageUrlField, TextField
 
 
 class CommentSerializer(serializers.ModelSerializer[Comment]):

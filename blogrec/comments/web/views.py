@@ -9,12 +9,9 @@ from django.utils.translation import gettext as _
 from blogrec.blog.models import Post
 from blogrec.comments.actions import delete_comment
 from blogrec.comments.models import Comment
+from blogrec.comments.web.forms import CommentForm, CommentPreviewForm
 from blogrec.core.markdown import TooLarge
-from blogrec.comments.web.forms import CommentForm
-from blogrec.comments.web.forms import CommentPreviewForm
-from blogrec.webkit.guards import next_url
-from blogrec.webkit.guards import rate_limited
-from blogrec.webkit.guards import signed_in_user
+from blogrec.webkit.guards import next_url, rate_limited, signed_in_user
 from blogrec.webkit.paging import page_of
 from blogrec.webkit.repeats import once
 
@@ -67,9 +64,7 @@ def _write(request: HttpRequest, post: Post, comment: Comment | None = None) -> 
     if (result := form.submit()) and not is_preview:
         return redirect(result)
     status = 400 if form.has_error("body", TooLarge.CODE) else 200
-    return render(
-        request, "comments/write.html", {"form": form, "preview": result}, status=status
-    )
+    return render(request, "comments/write.html", {"form": form, "preview": result}, status=status)
 
 
 def _ask_to_sign_in(request: HttpRequest) -> HttpResponse:

@@ -6,14 +6,14 @@ from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from blogrec.accounts.web.api.users import AuthorSerializer
 from blogrec.blog.models import PostQuerySet
+from blogrec.blog.web.api.filters import PostLanguageFilter
+from blogrec.blog.web.api.posts import OwnListView
 from blogrec.follows import queries
 from blogrec.follows.actions import set_following
 from blogrec.follows.models import Follow
 from blogrec.webkit.api.base import ApiView
-from blogrec.blog.web.api.posts import OwnListView
-from blogrec.blog.web.api.filters import PostLanguageFilter
-from blogrec.accounts.web.api.users import AuthorSerializer
 
 
 class FollowSerializer(serializers.Serializer[Follow]):

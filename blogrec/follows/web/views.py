@@ -6,14 +6,10 @@ from django.shortcuts import render
 
 from blogrec.behavior.queries import mark_reactions
 from blogrec.behavior.readers import Reader
+from blogrec.blog.web.language_filter import asked_language, filter_context
 from blogrec.follows import queries
 from blogrec.follows.actions import set_following
-from blogrec.webkit.guards import account_button
-from blogrec.webkit.guards import next_url
-from blogrec.webkit.guards import rate_limited
-from blogrec.webkit.guards import signed_in_user
-from blogrec.blog.web.language_filter import asked_language
-from blogrec.blog.web.language_filter import filter_context
+from blogrec.webkit.guards import account_button, next_url, rate_limited, signed_in_user
 from blogrec.webkit.paging import page_of
 
 ROWS_PER_PAGE = 50

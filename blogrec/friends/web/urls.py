@@ -1,10 +1,7 @@
-from django.urls import URLPattern, URLResolver, include, path
+from django.urls import include, path
 
 from blogrec.friends.web.api import friendships
-from blogrec.notifications.web import api as notifications
-from recommend.friends.web import api as suggestions
-from blogrec.friends.web.views import buttons
-from blogrec.friends.web.views import lists
+from blogrec.friends.web.views import buttons, lists
 
 _pages = [
     path("", lists.friends, name="friends"),
@@ -12,14 +9,11 @@ _pages = [
     path("requests/", lists.received, name="friend-requests"),
     path("requests/sent/", lists.sent, name="sent-requests"),
     path("requests/new/", buttons.request_by_name, name="request-by-name"),
-    path("suggestions/", lists.suggestions, name="friend-suggestions"),
-    path("suggestions/dismissed/", lists.dismissed, name="dismissed-people"),
-    path("suggestions/me/", buttons.set_suggestible, name="set-suggestible"),
     path("blocked/", lists.blocked, name="blocked-people"),
     path("<int:id>/common/", lists.common, name="common-friends"),
     *(
-        path(f"<int:id>/{action}/", buttons.act, {"action": action}, name=f"friend-{action}")
-        for action in buttons.ACTIONS
+        path(f"<int:id>/{name}/", buttons.act, {"button": button}, name=f"friend-{name}")
+        for name, button in buttons.BUTTONS.items()
     ),
     *(
         path(f"<int:id>/{action}/confirm/", buttons.confirm, {"action": action}, f"ask-{action}")
@@ -39,20 +33,7 @@ _api = [
     path("requests/sent/<path:username>/", friendships.SentRequestView.as_view()),
     path("blocks/", friendships.BlocksView.as_view()),
     path("blocks/<path:username>/", friendships.BlockView.as_view()),
-    path("suggestions/", suggestions.SuggestionsView.as_view(), name="friend-suggestions"),
-    path("dismissals/", suggestions.DismissalsView.as_view()),
-    path("dismissals/<path:username>/", suggestions.DismissalView.as_view()),
-    path("settings/", suggestions.SettingsView.as_view()),
 ]
 
-urlpatterns: list[URLPattern | URLResolver] = [
-    path("friends/", include(_pages)),
-    path("notifications/", lists.notifications, name="notifications"),
-    path("notifications/read/", buttons.read_all, name="read-notifications"),
-]
-# Under /api/v1/.
-api_patterns: list[URLPattern | URLResolver] = [
-    path("friends/", include(_api)),
-    path("notifications/", notifications.NotificationsView.as_view(), name="notifications"),
-    path("notifications/read/", notifications.ReadView.as_view()),
-]
+urlpatterns = [path("friends/", include(_pages))]
+api_patterns = [path("friends/", include(_api))]

@@ -3,12 +3,6 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from blogrec.accounts import passwords
-from blogrec.accounts.actions import delete_own_account, replace_password
-from blogrec.accounts.models import User
-from blogrec.blog.models import Post
-from blogrec.comments.actions import add_comment, edit_comment, preview_comment
-from blogrec.comments.models import BODY_LENGTH, Comment
 from blogrec.core.fields import MultilineField
 from blogrec.moderation import actions, registration
 from blogrec.moderation.evidence import VERSION_LENGTH
@@ -22,15 +16,7 @@ from blogrec.moderation.models import (
     Subject,
 )
 from blogrec.moderation.queries import possible_actions
-from blogrec.webkit.guards import origin_of
-from blogrec.accounts.web.forms import PASSWORD_RULES
-from blogrec.accounts.web.forms import check_repeated
-from blogrec.accounts.web.forms import password_field
 from blogrec.webkit.forms import ActionForm
-
-
-
-
 
 
 class ReportForm(ActionForm[Report]):
@@ -77,9 +63,3 @@ class InvitationForm(ActionForm[Invitation]):
 
     def act(self) -> Invitation:
         return registration.invite(self.user, self.cleaned_data["note"])
-
-
-
-
-
-

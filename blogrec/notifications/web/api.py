@@ -4,11 +4,11 @@ from rest_framework import mixins, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from blogrec.accounts.web.api.users import AuthorSerializer
+from blogrec.friends.web.api.base import FriendsApiView
 from blogrec.notifications.actions import mark_read
 from blogrec.notifications.models import Notification
-from blogrec.accounts.web.api.users import AuthorSerializer
 from blogrec.notifications.web import inbox
-from blogrec.friends.web.api.base import FriendsApiView
 
 
 class NotificationSerializer(serializers.ModelSerializer[Notification]):

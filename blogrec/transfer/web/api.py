@@ -14,9 +14,8 @@ from blogrec.accounts.models import USERNAME_LENGTH
 from blogrec.core.rates import seconds_to_wait
 from blogrec.core.times import DATE_ORDERS
 from blogrec.transfer.report import Report, Total
+from blogrec.transfer.web import actions, uploads
 from blogrec.webkit.api.base import ApiView
-from blogrec.transfer.web import actions
-from blogrec.transfer.web import uploads
 
 _ARCHIVE = {(200, "application/zip"): OpenApiTypes.BINARY}
 

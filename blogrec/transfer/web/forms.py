@@ -5,10 +5,9 @@ from django.utils.translation import gettext_lazy as _
 
 from blogrec.accounts.models import USERNAME_LENGTH
 from blogrec.transfer.report import Report
-from blogrec.webkit.forms import ActionForm
 from blogrec.transfer.web.actions import import_upload
-from blogrec.transfer.web.uploads import TOKEN
-from blogrec.transfer.web.uploads import WaitingUpload
+from blogrec.transfer.web.uploads import TOKEN, WaitingUpload
+from blogrec.webkit.forms import ActionForm
 
 
 class ImportForm(ActionForm[Report]):

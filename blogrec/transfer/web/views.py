@@ -11,11 +11,8 @@ from django.views.decorators.http import require_safe
 from blogrec.transfer.report import Report, Total
 from blogrec.transfer.web import actions
 from blogrec.transfer.web.forms import ImportForm
-from blogrec.transfer.web.uploads import TOKEN
-from blogrec.transfer.web.uploads import WaitingUpload
-from blogrec.webkit.guards import account_button
-from blogrec.webkit.guards import rate_limited
-from blogrec.webkit.guards import signed_in_user
+from blogrec.transfer.web.uploads import TOKEN, WaitingUpload
+from blogrec.webkit.guards import account_button, rate_limited, signed_in_user
 
 # Each takes two fields, and Django reads a thousand.
 _AUTHORS_SHOWN = 400

@@ -7,7 +7,6 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from blogrec.core.languages import Language, language_named
-from blogrec.accounts.web.forms import PASSWORD_LENGTH
 
 
 @extend_schema_field(OpenApiTypes.URI)
@@ -60,5 +59,3 @@ STRICT_FIELD_MAPPING = {
     models.CharField: TextField,
     models.TextField: TextField,
 }
-
-

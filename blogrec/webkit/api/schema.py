@@ -7,8 +7,7 @@ from drf_spectacular.authentication import SessionScheme
 from drf_spectacular.plumbing import ResolvedComponent
 from rest_framework.permissions import SAFE_METHODS
 
-from blogrec.webkit.api.authentication import GUEST_HEADER
-from blogrec.webkit.api.authentication import NoAuthentication
+from blogrec.webkit.api.authentication import GUEST_HEADER, NoAuthentication
 
 _TEXT = {"type": "string"}
 _ERROR = {"type": "object", "properties": {"detail": _TEXT}, "required": ["detail"]}

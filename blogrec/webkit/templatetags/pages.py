@@ -17,8 +17,7 @@ from heroicons.templatetags.heroicons import heroicon_outline
 from blogrec.accounts.models import User
 from blogrec.blog.models import Post, Site
 from blogrec.core.memo import Memo
-from blogrec.webkit.site import shelf_of
-from blogrec.webkit.site import site_of
+from blogrec.webkit.site import shelf_of, site_of
 
 register = template.Library()
 

@@ -5,13 +5,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from blogrec.accounts.models import User
+from blogrec.accounts.web.api.users import AuthorSerializer
 from blogrec.friends.actions import set_suggestible
 from blogrec.friends.queries import is_suggestible
-from blogrec.webkit.api.fields import FlagField
-from blogrec.accounts.web.api.users import AuthorSerializer
-from blogrec.friends.web.api.base import FriendsApiView
-from blogrec.friends.web.api.base import PeopleView
+from blogrec.friends.web.api.base import FriendsApiView, PeopleView
 from blogrec.friends.web.api.friendships import SwitchView
+from blogrec.webkit.api.fields import FlagField
 from recommend.friends import actions, serving
 
 

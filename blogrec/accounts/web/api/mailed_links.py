@@ -1,27 +1,17 @@
 """Password resets, addresses, avatars, downloading one's data and deleting one's account."""
 
-from typing import Any
-
-from django.contrib.auth import logout
-from django.http import FileResponse
-from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, status
-from rest_framework.parsers import MultiPartParser
 from rest_framework.permissions import AllowAny, IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from blogrec.accounts import emails, passwords
-from blogrec.accounts.actions import delete_own_account, set_avatar
-from blogrec.blog.uploads import upload_image
-from blogrec.core import images
+from blogrec.accounts.web.api.fields import PasswordField
 from blogrec.webkit.api.authentication import NoAuthentication
 from blogrec.webkit.api.base import ApiView
-from blogrec.accounts.web.api.fields import PasswordField
 from blogrec.webkit.api.fields import TextField
 from blogrec.webkit.guards import origin_of
-from blogrec.accounts.web.download import data_response
 
 
 class ResetRequestSerializer(serializers.Serializer[None]):
@@ -36,12 +26,6 @@ class ResetSerializer(serializers.Serializer[None]):
 
 class EmailConfirmationSerializer(serializers.Serializer[None]):
     token = TextField(max_length=2000, help_text="From the link: /confirm-email/{token}/.")
-
-
-
-
-
-
 
 
 class ResetRequestView(ApiView):
@@ -96,7 +80,3 @@ class UnconfirmedEmailView(ApiView):
         """Drop your `unconfirmed_email`."""
         emails.cancel(self.account)
         return Response(status=status.HTTP_204_NO_CONTENT)
-
-
-
-

@@ -1,46 +1,23 @@
-from typing import Any
-
 from django.contrib.auth import update_session_auth_hash
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, status
 from rest_framework.exceptions import Throttled
+from rest_framework.parsers import MultiPartParser
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from blogrec.accounts import actions
+from blogrec.accounts.actions import set_avatar
 from blogrec.accounts.models import ALL_LANGUAGES, User
-from blogrec.behavior.queries import favorites_of
-from blogrec.blog.models import Post, PostQuerySet
-from blogrec.core.rates import seconds_to_wait
-from blogrec.webkit.api.base import ApiView
-from blogrec.webkit.api.fields import STRICT_FIELD_MAPPING
-from blogrec.webkit.api.fields import LanguageField
 from blogrec.accounts.web.api.fields import PasswordField
-from blogrec.blog.web.api.filters import OwnPostFilter
-from blogrec.blog.web.api.posts import PostListView
 from blogrec.accounts.web.api.users import AuthorSerializer
-from blogrec.webkit.guards import origin_of
-from typing import Any
-from django.contrib.auth import logout
-from django.http import FileResponse
-from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema
-from rest_framework import serializers, status
-from rest_framework.parsers import MultiPartParser
-from rest_framework.permissions import AllowAny, IsAuthenticated
-from rest_framework.request import Request
-from rest_framework.response import Response
-from blogrec.accounts import emails, passwords
-from blogrec.accounts.actions import delete_own_account, set_avatar
 from blogrec.blog.uploads import upload_image
 from blogrec.core import images
-from blogrec.webkit.api.authentication import NoAuthentication
+from blogrec.core.rates import seconds_to_wait
 from blogrec.webkit.api.base import ApiView
-from blogrec.accounts.web.api.fields import PasswordField
-from blogrec.webkit.api.fields import TextField
+from blogrec.webkit.api.fields import STRICT_FIELD_MAPPING, LanguageField
 from blogrec.webkit.guards import origin_of
-from blogrec.accounts.web.download import data_response
 
 
 class AccountSerializer(AuthorSerializer):
@@ -95,12 +72,6 @@ class PasswordView(ApiView):
         if request.auth is None:
             update_session_auth_hash(request, self.account)
         return Response(status=status.HTTP_204_NO_CONTENT)
-
-
-
-
-
-
 
 
 class AvatarSerializer(serializers.Serializer[None]):

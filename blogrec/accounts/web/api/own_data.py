@@ -1,23 +1,18 @@
 from typing import Any
+
 from django.contrib.auth import logout
 from django.http import FileResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, status
-from rest_framework.parsers import MultiPartParser
-from rest_framework.permissions import AllowAny, IsAuthenticated
+from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
-from blogrec.accounts import emails, passwords
-from blogrec.accounts.actions import delete_own_account, set_avatar
-from blogrec.blog.uploads import upload_image
-from blogrec.core import images
-from blogrec.webkit.api.authentication import NoAuthentication
-from blogrec.webkit.api.base import ApiView
+
+from blogrec.accounts.actions import delete_own_account
 from blogrec.accounts.web.api.fields import PasswordField
-from blogrec.webkit.api.fields import TextField
-from blogrec.webkit.guards import origin_of
 from blogrec.accounts.web.download import data_response
+from blogrec.webkit.api.base import ApiView
 
 
 class AccountDeletionSerializer(serializers.Serializer[None]):

@@ -13,17 +13,15 @@ from rest_framework.response import Response
 
 from blogrec.accounts import actions
 from blogrec.accounts.models import USERNAME_LENGTH, User
+from blogrec.accounts.web.api.fields import PasswordField
+from blogrec.accounts.web.api.me import AccountSerializer
+from blogrec.accounts.web.forms import SignInForm
 from blogrec.behavior.actions import adopt_guest_events
 from blogrec.moderation import registration
 from blogrec.webkit.api.authentication import NoAuthentication
 from blogrec.webkit.api.base import ApiView
-from blogrec.webkit.api.fields import STRICT_FIELD_MAPPING
-from blogrec.webkit.api.fields import LanguageField
-from blogrec.accounts.web.api.fields import PasswordField
-from blogrec.webkit.api.fields import TextField
-from blogrec.accounts.web.api.me import AccountSerializer
+from blogrec.webkit.api.fields import STRICT_FIELD_MAPPING, LanguageField, TextField
 from blogrec.webkit.guards import origin_of
-from blogrec.accounts.web.forms import SignInForm
 
 
 class RegistrationSerializer(serializers.ModelSerializer[User]):

@@ -8,10 +8,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from blogrec.accounts import emails
-from blogrec.webkit.guards import origin_of
-from blogrec.webkit.guards import account_button
-from blogrec.webkit.guards import rate_limited
-from blogrec.webkit.guards import signed_in_user
+from blogrec.webkit.guards import account_button, origin_of, rate_limited, signed_in_user
 
 _TOKEN_KEY = "email-token"
 

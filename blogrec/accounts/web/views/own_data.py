@@ -10,9 +10,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 
 from blogrec.accounts.web.download import data_response
 from blogrec.accounts.web.forms import AccountDeletionForm
-from blogrec.webkit.guards import account_button
-from blogrec.webkit.guards import rate_limited
-from blogrec.webkit.guards import signed_in_user
+from blogrec.webkit.guards import account_button, rate_limited, signed_in_user
 
 
 @sensitive_post_parameters()

@@ -11,9 +11,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
 from blogrec.accounts import passwords
+from blogrec.accounts.web.forms import NewPasswordForm, ResetRequestForm
 from blogrec.mail.outbox import can_send_mail
-from blogrec.accounts.web.forms import NewPasswordForm
-from blogrec.accounts.web.forms import ResetRequestForm
 from blogrec.webkit.guards import rate_limited
 
 _TOKEN_KEY = "password-token"

@@ -10,12 +10,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
 from blogrec.accounts import actions
-from blogrec.accounts.web.forms import PasswordForm
-from blogrec.accounts.web.forms import ProfileForm
-from blogrec.webkit.guards import account_button
-from blogrec.webkit.guards import rate_limited
-from blogrec.webkit.guards import signed_in_user
+from blogrec.accounts.web.forms import PasswordForm, ProfileForm
 from blogrec.accounts.web.views.language import follow_choice
+from blogrec.webkit.guards import account_button, rate_limited, signed_in_user
 
 
 @sensitive_post_parameters("current_password")

@@ -7,11 +7,9 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters
 
+from blogrec.accounts.web.forms import RegistrationForm, SignInForm
 from blogrec.moderation.registration import Mode, current_mode, is_usable
-from blogrec.accounts.web.forms import RegistrationForm
-from blogrec.accounts.web.forms import SignInForm
-from blogrec.webkit.guards import next_url
-from blogrec.webkit.guards import rate_limited
+from blogrec.webkit.guards import next_url, rate_limited
 
 sign_in = rate_limited("sign-in")(
     LoginView.as_view(

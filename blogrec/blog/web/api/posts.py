@@ -3,6 +3,7 @@ from typing import Any
 from django_filters.rest_framework import DjangoFilterBackend
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import mixins, permissions, status
+from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import BaseSerializer
@@ -15,33 +16,14 @@ from blogrec.behavior.readers import Reader
 from blogrec.blog import actions
 from blogrec.blog.models import Category, Post, PostQuerySet, Tag
 from blogrec.blog.shelves import shelf_for
+from blogrec.blog.web.api.filters import OwnPostFilter, PostFilter, label_called
+from blogrec.blog.web.api.serializers import (
+    PostDetailSerializer,
+    PostInputSerializer,
+    PostSerializer,
+)
 from blogrec.core.languages import language_named
 from blogrec.webkit.api.base import ApiView
-from blogrec.blog.web.api.filters import PostFilter
-from blogrec.blog.web.api.filters import label_called
-from blogrec.blog.web.api.serializers import PostDetailSerializer
-from blogrec.blog.web.api.serializers import PostInputSerializer
-from blogrec.blog.web.api.serializers import PostSerializer
-from typing import Any
-from django.contrib.auth import update_session_auth_hash
-from drf_spectacular.utils import extend_schema
-from rest_framework import serializers, status
-from rest_framework.exceptions import Throttled
-from rest_framework.permissions import IsAuthenticated
-from rest_framework.request import Request
-from rest_framework.response import Response
-from blogrec.accounts import actions
-from blogrec.accounts.models import ALL_LANGUAGES, User
-from blogrec.behavior.queries import favorites_of
-from blogrec.blog.models import Post, PostQuerySet
-from blogrec.core.rates import seconds_to_wait
-from blogrec.webkit.api.base import ApiView
-from blogrec.webkit.api.fields import STRICT_FIELD_MAPPING
-from blogrec.webkit.api.fields import LanguageField
-from blogrec.accounts.web.api.fields import PasswordField
-from blogrec.blog.web.api.filters import OwnPostFilter
-from blogrec.accounts.web.api.users import AuthorSerializer
-from blogrec.webkit.guards import origin_of
 
 
 class IsAuthorOrReadOnly(permissions.BasePermission):

@@ -17,10 +17,10 @@ from rest_framework.viewsets import ViewSetMixin
 from blogrec.behavior.queries import mark_reactions
 from blogrec.blog import actions
 from blogrec.blog.models import Post, Revision
+from blogrec.blog.web.api.serializers import PostDetailSerializer
 from blogrec.core.differences import Kind
 from blogrec.webkit.api.base import ApiView
 from blogrec.webkit.api.pagination import Pagination
-from blogrec.blog.web.api.serializers import PostDetailSerializer
 
 
 class RevisionSerializer(serializers.ModelSerializer[Revision]):

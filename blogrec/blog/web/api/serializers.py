@@ -4,6 +4,7 @@ from django.utils.translation import gettext as _
 from drf_spectacular.utils import OpenApiExample, extend_schema_field, extend_schema_serializer
 from rest_framework import serializers
 
+from blogrec.accounts.web.api.users import AuthorSerializer
 from blogrec.blog.models import (
     BODY_LENGTH,
     LABEL_LENGTH,
@@ -19,11 +20,7 @@ from blogrec.blog.queries import written_by
 from blogrec.blog.translations import translations_for
 from blogrec.core.languages import Language
 from blogrec.core.markdown import Heading
-from blogrec.webkit.api.fields import FlagField
-from blogrec.webkit.api.fields import LanguageField
-from blogrec.webkit.api.fields import PageUrlField
-from blogrec.webkit.api.fields import TextField
-from blogrec.accounts.web.api.users import AuthorSerializer
+from blogrec.webkit.api.fields import FlagField, LanguageField, PageUrlField, TextField
 
 _ONLY_IN_ANSWERS = ("id", "url", "updated_at", "html", "language_is_chosen")
 

@@ -11,8 +11,7 @@ from blogrec.blog.shelves import shelf_for
 from blogrec.blog.uploads import save_image
 from blogrec.core import images
 from blogrec.webkit.api.base import ApiView
-from blogrec.webkit.api.fields import STRICT_FIELD_MAPPING
-from blogrec.webkit.api.fields import TextField
+from blogrec.webkit.api.fields import STRICT_FIELD_MAPPING, TextField
 
 
 class MayChangeSite(permissions.BasePermission):

@@ -5,9 +5,9 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from blogrec.blog.models import Post
-from blogrec.core.differences import Piece, compare
 from blogrec.blog.web.forms import edits
 from blogrec.blog.web.forms.posts import PostForm
+from blogrec.core.differences import Piece, compare
 
 Rows = list[tuple[str, list[Piece]]]
 

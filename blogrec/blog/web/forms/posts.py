@@ -7,6 +7,7 @@ from django.core.validators import MaxLengthValidator
 from django.utils import timezone
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from blogrec.accounts.models import User
 from blogrec.blog import actions, autosaves
@@ -21,9 +22,9 @@ from blogrec.blog.models import (
 from blogrec.blog.queries import written_by
 from blogrec.blog.translations import translations_for
 from blogrec.blog.uploads import upload_image
+from blogrec.blog.web.forms import edits
 from blogrec.core.fields import MultilineField
 from blogrec.core.languages import Language
-from blogrec.blog.web.forms import edits
 from blogrec.webkit.forms import ActionForm
 
 _IMAGES = {"accept": "image/jpeg,image/png,image/gif,image/webp,image/avif,image/bmp"}
@@ -76,7 +77,7 @@ class PostForm(ActionForm[Post]):
         help_text=_("The two link to each other, and lists show each reader one of them."),
     )
     slug = forms.CharField(
-        label=_("Address"),
+        label=pgettext_lazy("of a post", "Address"),
         required=False,
         help_text=_("The part after /posts/. If you change it, the old address still works."),
         widget=forms.TextInput({"placeholder": _("Made from the title"), "autocomplete": "off"}),

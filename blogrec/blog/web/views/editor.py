@@ -20,16 +20,12 @@ from django.utils.translation import gettext as _
 from blogrec.blog import actions, autosaves
 from blogrec.blog.models import Autosave, Post
 from blogrec.blog.tag_suggestions import suggest_tags
-from blogrec.core import images, markdown
-from blogrec.core.markdown.detection import detect_language
 from blogrec.blog.web.forms.conflicts import comparison
 from blogrec.blog.web.forms.posts import PostForm
-from blogrec.webkit.guards import account_button
-from blogrec.webkit.guards import next_url
-from blogrec.webkit.guards import rate_limited
-from blogrec.webkit.guards import signed_in_user
-from blogrec.blog.web.views.writing import outcome
-from blogrec.blog.web.views.writing import own_post
+from blogrec.blog.web.views.writing import outcome, own_post
+from blogrec.core import images, markdown
+from blogrec.core.markdown.detection import detect_language
+from blogrec.webkit.guards import account_button, next_url, rate_limited, signed_in_user
 
 _BACK_WITHIN = timedelta(hours=1)
 
@@ -179,7 +175,7 @@ def _answer(form: PostForm, context: dict[str, Any], values: dict[str, str]) -> 
     """The parts of the page that a save changes. `values` are the fields that it changed."""
     context = _context(form) | context
     parts = {
-        name: render_to_string(f"web/partials/editor_{name}.html", context)
+        name: render_to_string(f"blog/partials/editor_{name}.html", context)
         for name in ("notices", "buttons")
     }
     return JsonResponse(

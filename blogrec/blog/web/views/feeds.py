@@ -17,12 +17,10 @@ from django.views.decorators.http import conditional_page, require_safe
 from blogrec.accounts.queries import called
 from blogrec.blog.models import Category, Post, PostQuerySet, Tag
 from blogrec.blog.shelves import shelf_for
+from blogrec.blog.web.language_filter import asked_language, language_query
 from blogrec.core.languages import Language
 from blogrec.friends.rules import people_visible_to
-from blogrec.webkit.site import pulse_of
-from blogrec.webkit.site import site_of
-from blogrec.blog.web.language_filter import asked_language
-from blogrec.blog.web.language_filter import language_query
+from blogrec.webkit.site import pulse_of, site_of
 
 LENGTH = 20
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")

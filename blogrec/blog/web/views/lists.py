@@ -3,24 +3,18 @@
 from datetime import date
 from typing import Any
 
-from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from blogrec.accounts.queries import called
-from blogrec.behavior.queries import favorites_of, mark_reactions
-from blogrec.behavior.readers import Reader
 from blogrec.blog.archive import FIRST_YEAR, LAST_YEAR
 from blogrec.blog.models import Category, Post, Tag
-from blogrec.friends.rules import people_visible_to
 from blogrec.blog.web.cards import cards_of
-from blogrec.webkit.reuse import shared_page
-from blogrec.webkit.reuse import welcome_of
-from blogrec.webkit.site import shelf_of
-from blogrec.webkit.guards import signed_in_user
-from blogrec.blog.web.language_filter import asked_language
-from blogrec.blog.web.language_filter import filter_context
+from blogrec.blog.web.language_filter import asked_language, filter_context
+from blogrec.friends.rules import people_visible_to
 from blogrec.webkit.paging import page_of
+from blogrec.webkit.reuse import shared_page, welcome_of
+from blogrec.webkit.site import shelf_of
 
 TAGS_PER_PAGE = 200
 
@@ -63,8 +57,6 @@ def month(request: HttpRequest, year: int, month: int) -> HttpResponse:
         raise Http404
     first = date(year, month, 1)
     return _list(request, "blog/lists/month.html", _newest(request, month=first), month=first)
-
-
 
 
 def topics(request: HttpRequest) -> HttpResponse:

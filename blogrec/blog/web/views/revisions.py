@@ -9,12 +9,10 @@ from django.utils.translation import gettext as _
 
 from blogrec.blog import actions
 from blogrec.blog.models import REVISIONS_KEPT, Post, Revision
-from blogrec.webkit.guards import account_button
-from blogrec.webkit.guards import rate_limited
+from blogrec.blog.web.views.writing import outcome, own_post
+from blogrec.webkit.guards import account_button, rate_limited
 from blogrec.webkit.paging import page_of
 from blogrec.webkit.repeats import once
-from blogrec.blog.web.views.writing import outcome
-from blogrec.blog.web.views.writing import own_post
 
 
 @login_required

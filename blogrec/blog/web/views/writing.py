@@ -12,10 +12,7 @@ from django.utils.translation import gettext as _
 from blogrec.blog import actions
 from blogrec.blog.models import Autosave, Post
 from blogrec.blog.queries import written_by
-from blogrec.webkit.guards import account_button
-from blogrec.webkit.guards import next_url
-from blogrec.webkit.guards import rate_limited
-from blogrec.webkit.guards import signed_in_user
+from blogrec.webkit.guards import account_button, next_url, rate_limited, signed_in_user
 from blogrec.webkit.paging import page_of
 from blogrec.webkit.repeats import once
 

@@ -1,25 +1,16 @@
-from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.conf import settings
+from django.core.management.base import BaseCommand, CommandError
 
-from blogrec.core import catalogs
+from blogrec.core import catalog
 
 
 class Command(BaseCommand):
-    help = "Extract and compile apps' Chinese catalogs, and list what is still untranslated."
+    help = "Extract and compile the Chinese catalog, and list what is still untranslated."
 
-    def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("folders", nargs="+", type=Path, help="such as blogrec/blog")
-
-    def handle(self, *args: Any, folders: list[Path], **options: Any) -> None:
-        missing = []
-        for folder in folders:
-            if not (folder / "__init__.py").exists():
-                raise CommandError(f"{folder} is not an app's folder.")
-            catalogs.extract(folder)
-            if (path := folder / catalogs.CATALOG).exists():
-                catalogs.compile_catalog(path)
-                missing += [f"{path}: {text!r}" for text in catalogs.untranslated(path)]
-        if missing:
-            raise CommandError("\n".join(["Translate these, then run this again:", *missing]))
+    def handle(self, *args: Any, **options: Any) -> None:
+        catalog.extract(settings.CODE_ROOT)
+        if missing := catalog.untranslated(settings.CODE_ROOT):
+            heading = f"Translate these in {catalog.PATH}, then run this again:"
+            raise CommandError("\n".join([heading, *map(repr, missing)]))

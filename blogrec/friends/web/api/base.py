@@ -8,9 +8,9 @@ from rest_framework.response import Response
 
 from blogrec.accounts.models import User
 from blogrec.accounts.queries import called
+from blogrec.accounts.web.api.users import AuthorSerializer
 from blogrec.friends.queries import people_to_act_on
 from blogrec.webkit.api.base import ApiView
-from blogrec.accounts.web.api.users import AuthorSerializer
 
 
 class FriendsApiView(ApiView):

@@ -9,13 +9,12 @@ from rest_framework.response import Response
 
 from blogrec.accounts.models import User
 from blogrec.accounts.queries import called
+from blogrec.accounts.web.api.users import AuthorSerializer
 from blogrec.blog.models import PostQuerySet
+from blogrec.blog.web.api.posts import OwnListView
 from blogrec.friends import actions, queries
 from blogrec.friends.rules import people_visible_to
-from blogrec.blog.web.api.posts import OwnListView
-from blogrec.accounts.web.api.users import AuthorSerializer
-from blogrec.friends.web.api.base import FriendsApiView
-from blogrec.friends.web.api.base import PeopleView
+from blogrec.friends.web.api.base import FriendsApiView, PeopleView
 from blogrec.friends.web.feed import posts_by_friends
 
 

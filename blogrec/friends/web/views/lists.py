@@ -10,13 +10,9 @@ from blogrec.behavior.queries import mark_reactions
 from blogrec.behavior.readers import Reader
 from blogrec.friends import queries
 from blogrec.friends.rules import people_visible_to
-from blogrec.notifications.actions import mark_read
 from blogrec.friends.web.feed import posts_by_friends
-from blogrec.notifications.web.inbox import notifications_for
 from blogrec.webkit.guards import signed_in_user
 from blogrec.webkit.paging import page_of
-from recommend.friends.serving import dismissed_by, people_for
-
 
 
 @login_required
@@ -42,8 +38,6 @@ def blocked(request: HttpRequest) -> HttpResponse:
     return _people(request, "blocked", queries.blocked_by(signed_in_user(request)))
 
 
-
-
 @login_required
 def common(request: HttpRequest, id: int) -> HttpResponse:
     user = signed_in_user(request)
@@ -51,15 +45,11 @@ def common(request: HttpRequest, id: int) -> HttpResponse:
     return _people(request, "common", queries.common_friends(user, other), other=other)
 
 
-
-
 @login_required
 def feed(request: HttpRequest) -> HttpResponse:
     page = page_of(request, posts_by_friends(signed_in_user(request)).as_cards())
     mark_reactions(Reader.of(request), page)
     return render(request, "friends/feed.html", {"page": page})
-
-
 
 
 def _people(

@@ -13,9 +13,9 @@ from rest_framework.views import APIView
 from blogrec.accounts.models import User, is_moderator
 from blogrec.moderation import actions, queries, registration
 from blogrec.moderation.models import Invitation, LogEntry
+from blogrec.moderation.web.api import serializers as shapes
 from blogrec.webkit.api.base import ApiView
 from blogrec.webkit.guards import origin_of
-from blogrec.moderation.web.api import serializers as shapes
 
 
 class IsModerator(permissions.BasePermission):

@@ -4,7 +4,9 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from blogrec.accounts.web.api.users import AuthorSerializer
 from blogrec.blog.models import Post
+from blogrec.comments.web.api import CommentSerializer
 from blogrec.moderation import evidence
 from blogrec.moderation.actions import PasswordLink
 from blogrec.moderation.models import (
@@ -16,12 +18,7 @@ from blogrec.moderation.models import (
     Subject,
 )
 from blogrec.moderation.registration import Mode
-from blogrec.webkit.api.fields import STRICT_FIELD_MAPPING
-from blogrec.webkit.api.fields import FlagField
-from blogrec.webkit.api.fields import PageUrlField
-from blogrec.webkit.api.fields import TextField
-from blogrec.accounts.web.api.users import AuthorSerializer
-from blogrec.comments.web.api import CommentSerializer
+from blogrec.webkit.api.fields import STRICT_FIELD_MAPPING, FlagField, PageUrlField, TextField
 
 
 class ReportSerializer(serializers.ModelSerializer[Report]):

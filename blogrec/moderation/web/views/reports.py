@@ -6,8 +6,7 @@ from django.utils.translation import gettext as _
 
 from blogrec.moderation.queries import reportable
 from blogrec.moderation.web.forms import ReportForm
-from blogrec.webkit.guards import rate_limited
-from blogrec.webkit.guards import signed_in_user
+from blogrec.webkit.guards import rate_limited, signed_in_user
 
 
 @login_required

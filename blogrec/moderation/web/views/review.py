@@ -18,14 +18,9 @@ from blogrec.mail.models import Mail
 from blogrec.mail.outbox import can_send_mail
 from blogrec.moderation import evidence, queries, registration
 from blogrec.moderation.actions import issue_password_link
-from blogrec.moderation.models import Invitation, LogEntry, account_of
-from blogrec.moderation.models import case_url
-from blogrec.webkit.guards import origin_of
-from blogrec.moderation.web.forms import DecisionForm
-from blogrec.moderation.web.forms import InvitationForm
-from blogrec.webkit.guards import View
-from blogrec.webkit.guards import next_url
-from blogrec.webkit.guards import signed_in_user
+from blogrec.moderation.models import Invitation, LogEntry, account_of, case_url
+from blogrec.moderation.web.forms import DecisionForm, InvitationForm
+from blogrec.webkit.guards import View, next_url, origin_of, signed_in_user
 from blogrec.webkit.paging import page_of
 from blogrec.webkit.repeats import once
 

@@ -1,0 +1,14 @@
+from django.urls import path
+
+from blogrec.behavior.web import api, views
+
+urlpatterns = [
+    path("posts/<slug>/like/", views.like, name="like"),
+    path("posts/<slug>/favorite/", views.favorite, name="favorite"),
+    path("me/favorites/", views.favorites, name="my-favorites"),
+]
+api_patterns = [
+    path("posts/<int:id>/like/", api.LikeView.as_view(), name="like"),
+    path("posts/<int:id>/favorite/", api.FavoriteView.as_view(), name="favorite"),
+    path("me/favorites/", api.FavoritesView.as_view(), name="favorites"),
+]

@@ -1,0 +1,9 @@
+from django import template
+
+from blogrec.notifications.web import inbox
+
+register = template.Library()
+
+register.simple_tag(inbox.unread_count)
+register.filter(inbox.sentence)
+register.filter(inbox.destination)
