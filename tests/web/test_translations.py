@@ -6,7 +6,7 @@ from django.conf import settings
 from django.utils import translation
 
 from blogrec.core import catalog
-from blogrec.transfer.report import Outcome
+from blogrec.transfer.report import Total
 
 
 def texts(entries):
@@ -29,4 +29,4 @@ def test_the_compiled_catalog_matches_its_source():
 
 def test_a_word_with_two_senses_has_both():
     with translation.override("zh-hans"):
-        assert (Outcome.PAGES.label, translation.pgettext("of a list", "Pages")) == ("页面", "分页")
+        assert (Total.PAGES.label, translation.pgettext("of a list", "Pages")) == ("页面", "分页")
