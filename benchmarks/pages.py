@@ -1,35 +1,42 @@
-"""Pages under gunicorn, beside a view that makes one query and renders 20 rows.
+"""Pages under gunicorn.
 
-    python -m deploy.testing --stock-mysql --redis -- python -m benchmarks.pages throughput
-    python -m benchmarks.pages growth    # 100k posts against 1k, on SQLite
+    python -m benchmarks.pages mix --against a94cd82    # a day's visits, beside another commit
+    python -m benchmarks.pages growth                   # 100k posts against 1k
     python -m benchmarks.pages idle
 
-Pages and their peers take turns in short rounds, so that a busy machine slows both alike.
+The two sites take turns request by request, so that a busy machine slows both alike.
 """
 
 import argparse
 import itertools
+import json
 import os
 import socket
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from http.client import HTTPConnection
 from http.cookies import SimpleCookie
+from pathlib import Path
 
+import numpy as np
 import psutil
 
-from benchmarks.measure import ROOT, blogrec, measure, scratch_site
+from benchmarks.generated import skewed
+from benchmarks.measure import ROOT, scratch_site
 
 BROWSER = "Mozilla/5.0 (X11; Linux x86_64; rv:130.0) Gecko/20100101 Firefox/130.0"
-CLIENTS = 4
-ROUNDS = 5
-ROUND_SECONDS = 0.4
+ROUNDS = 15
+VISITS = 3000
+# Of so many visits, one is followed by a new post and one by a comment.
+A_POST_EVERY, A_COMMENT_EVERY = 300, 30
+_CSRF = "a" * 32
 
 
 @dataclass(frozen=True)
@@ -39,13 +46,21 @@ class Site:
     posts: int
     account_session: str
 
-    def get(self, connection: HTTPConnection, path: str, session: str) -> None:
-        cookie = {"Cookie": f"sessionid={session}"} if session else {}
-        connection.request("GET", path, headers={"User-Agent": BROWSER, **cookie})
-        response = connection.getresponse()
-        response.read()
-        if response.status != 200:
+    def ask(self, path: str, session: str = "", body: object = None) -> float:
+        """Milliseconds. With a body, it is a POST."""
+        cookies = f"sessionid={session}; csrftoken={_CSRF}" if session else ""
+        headers = {"User-Agent": BROWSER, "Cookie": cookies, "X-CSRFToken": _CSRF}
+        headers["Content-Type"] = "application/json"
+        with self.connect() as connection:
+            started = time.perf_counter()
+            connection.request(
+                "POST" if body else "GET", path, json.dumps(body) if body else None, headers
+            )
+            response = connection.getresponse()
+            response.read()
+        if response.status >= 300:
             raise RuntimeError(f"{path} answered {response.status}")
+        return (time.perf_counter() - started) * 1000
 
     def guest_session_after(self, path: str) -> str:
         with self.connect() as connection:
@@ -56,36 +71,16 @@ class Site:
     def connect(self) -> closing[HTTPConnection]:
         return closing(HTTPConnection("127.0.0.1", self.port, timeout=120))
 
-    def rate(self, path: Callable[[], str], session: str = "") -> float:
-        started = time.perf_counter()
-
-        def client(_: int) -> int:
-            count = 0
-            with self.connect() as connection:
-                while time.perf_counter() - started < ROUND_SECONDS:
-                    self.get(connection, path(), session)
-                    count += 1
-            return count
-
-        with ThreadPoolExecutor(CLIENTS) as pool:
-            return sum(pool.map(client, range(CLIENTS))) / (time.perf_counter() - started)
-
-    def milliseconds(self, path: str, session: str = "") -> float:
-        with self.connect() as connection:
-            started = time.perf_counter()
-            self.get(connection, path, session)
-            return (time.perf_counter() - started) * 1000
-
 
 @contextmanager
-def running(command: list[str], path: str) -> Iterator[tuple[int, psutil.Process]]:
+def running(command: list[str], root: Path = ROOT) -> Iterator[tuple[int, psutil.Process]]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    server = subprocess.Popen([sys.executable, *command, f"--bind=127.0.0.1:{port}"], cwd=ROOT)
+    server = subprocess.Popen([sys.executable, *command, f"--bind=127.0.0.1:{port}"], cwd=root)
     try:
         while server.poll() is None:
             try:
-                Site(port, psutil.Process(), 0, "").milliseconds(path)
+                Site(port, psutil.Process(), 0, "").ask("/")
                 break
             except (OSError, RuntimeError):
                 time.sleep(0.5)
@@ -96,51 +91,89 @@ def running(command: list[str], path: str) -> Iterator[tuple[int, psutil.Process
 
 
 @contextmanager
-def served(posts: int, *, with_model: bool) -> Iterator[Site]:
-    os.environ["BLOGREC_RATE_LIMITS"] = "false"
-    with scratch_site() as home:
-        measure([sys.executable, "-m", "benchmarks.large_site", posts], home / "session")
+def served(posts: int, *, with_model: bool, root: Path = ROOT) -> Iterator[Site]:
+    """A generated site, made and served by the code in `root`."""
+
+    def run(*arguments: object) -> str:
+        return subprocess.check_output([sys.executable, *map(str, arguments)], cwd=root, text=True)
+
+    with tempfile.TemporaryDirectory(prefix="blogrec-benchmark-") as home:
+        os.environ |= {"BLOGREC_HOME": home, "DJANGO_SETTINGS_MODULE": "blogrec.settings"}
+        os.environ["BLOGREC_RATE_LIMITS"] = "false"
+        run("manage.py", "migrate")
+        session = run("-m", "benchmarks.large_site", posts).strip()
         if with_model:
-            blogrec("run_job", "recommend")
-        gunicorn = ["-m", "gunicorn", "benchmarks.bare_site", "--threads=4", "--timeout=300"]
-        with running([*gunicorn, "--log-level=warning", "--no-control-socket"], "/bare/") as server:
-            yield Site(*server, posts, (home / "session").read_text().strip())
+            run("manage.py", "run_job", "recommend")
+        gunicorn = ["-m", "gunicorn", "blogrec.wsgi", "--threads=4", "--timeout=300"]
+        with running([*gunicorn, "--log-level=warning", "--no-control-socket"], root) as server:
+            yield Site(*server, posts, session)
 
 
 def verdict(is_met: bool) -> str:
     return "met" if is_met else "MISSED"
 
 
-def throughput(posts: int, with_model: bool) -> None:
-    others = itertools.cycle(range(1, posts + 1))
-    pages: dict[str, Callable[[], str]] = {
-        "home": lambda: "/",
-        "hot": lambda: "/hot/",
-        "middle page": lambda: f"/?page={posts // 40}",
-        "one post": lambda: f"/posts/post-{posts}/",
-        "another post each time": lambda: f"/posts/post-{next(others)}/",
-        "for you": lambda: "/for-you/",
-    }
-    with served(posts, with_model=with_model) as site:
-        print(f"first request, which reads the catalog: {site.milliseconds('/'):.0f} ms")
-        visitors = [
-            ("new guest", "", 0.6),
-            ("returning guest", site.guest_session_after(pages["one post"]()), 0.6),
-            ("signed in", site.account_session, 0.3),
+def visits(posts: int) -> Iterator[tuple[str, str, int]]:
+    """Kind of page, path and the number of a post, all by a long-tailed popularity."""
+    chance = np.random.default_rng(0)
+    pages = [
+        ("post", "/posts/post-{post}/", 55),
+        ("home", "/", 12),
+        ("home, pages 2 to 9", "/?page={page}", 3),
+        ("hot", "/hot/", 5),
+        ("tag", "/tags/topic-{tag}/", 5),
+        ("category", "/categories/topic-{category}/", 3),
+        ("author", "/@user-{author}/", 3),
+        ("for you", "/for-you/", 8),
+        ("feed", "/feed.xml", 4),
+        ("topics", "/topics/", 1),
+        ("archive", "/archive/", 1),
+    ]
+    sizes = {"post": posts, "author": posts, "tag": posts // 20, "category": 20, "page": 8}
+    drawn = {name: skewed(chance, size, VISITS, 1) + 1 for name, size in sizes.items()}
+    drawn["page"] += 1
+    shares = np.array([share for _, _, share in pages]) / 100
+    for visit, choice in enumerate(chance.choice(len(pages), VISITS, p=shares)):
+        kind, path, _ = pages[choice]
+        numbers = {name: int(column[visit]) for name, column in drawn.items()}
+        yield kind, path.format(**numbers), numbers["post"]
+
+
+def mix(posts: int, with_model: bool, against: str) -> None:
+    times: dict[str, list[list[float]]] = defaultdict(list)
+    with ExitStack() as stack:
+        peer = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        archive = subprocess.check_output(["git", "archive", against], cwd=ROOT)
+        subprocess.run(["tar", "-x"], input=archive, cwd=peer, check=True)
+        sites = [
+            stack.enter_context(served(posts, with_model=with_model, root=root))
+            for root in (ROOT, peer)
         ]
-        for (who, session, target), (name, path) in itertools.product(visitors, pages.items()):
-            site.rate(path, session)
-            rounds = [
-                (site.rate(path, session), site.rate(lambda: "/bare/")) for _ in range(ROUNDS)
+        # Of five visits, two are by new guests, two by a returning one and one by an account.
+        sessions = [
+            ["", "", *[site.guest_session_after("/posts/post-1/")] * 2, site.account_session]
+            for site in sites
+        ]
+        for visit, (kind, path, post) in enumerate(visits(posts)):
+            pair = [
+                site.ask(path, own[visit % 5]) for site, own in zip(sites, sessions, strict=True)
             ]
-            ours, bare = map(statistics.median, zip(*rounds, strict=True))
-            ratio = statistics.median(page / peer for page, peer in rounds)
-            print(
-                f"{who}, {name}: {ours:.0f}/s beside {bare:.0f}/s, {ratio:.2f}x"
-                f" (at least {target}x: {verdict(ratio >= target)})"
-            )
-        memory = max(child.memory_info().rss for child in site.process.children()) / 2**20
-        print(f"web process: {memory:.0f} MB (under 400: {verdict(memory < 400)})")
+            times[kind].append(pair)
+            for site in sites:
+                text = {"title": f"New post {visit}", "body": f"Generated 生成的文字 {visit}."}
+                if visit % A_POST_EVERY == 0:
+                    site.ask("/api/v1/posts/", site.account_session, text)
+                if visit % A_COMMENT_EVERY == 0:
+                    site.ask(f"/api/v1/posts/{post}/comments/", site.account_session, text)
+        memory = [site.process.children()[0].memory_info().rss / 2**20 for site in sites]
+    for kind, pairs in [*sorted(times.items()), ("all", list(itertools.chain(*times.values())))]:
+        figures = (
+            f"{average.__name__} {ours:.1f} / {theirs:.1f} ms = {ours / theirs:.2f}x"
+            for average in (np.median, np.mean)
+            for ours, theirs in [average(pairs, axis=0)]
+        )
+        print(f"{kind}: {', '.join(figures)}")
+    print(f"web process: {memory[0]:.0f} / {memory[1]:.0f} MB")
 
 
 def growth(posts: int, with_model: bool) -> None:
@@ -162,13 +195,13 @@ def growth(posts: int, with_model: bool) -> None:
         ]:
             times = [
                 [
-                    site.milliseconds(
+                    site.ask(
                         path.format(deep=site.posts // 21),
                         site.account_session if signed_in else "",
                     )
                     for site in sites
                 ]
-                for _ in range(3 * ROUNDS)
+                for _ in range(ROUNDS)
             ]
             small, large = map(statistics.median, zip(*times, strict=True))
             print(
@@ -178,11 +211,11 @@ def growth(posts: int, with_model: bool) -> None:
             )
 
 
-def idle(posts: int, with_model: bool) -> None:
+def idle() -> None:
     def cpu_seconds(root: psutil.Process) -> float:
         return sum(sum(each.cpu_times()[:4]) for each in [root, *root.children(recursive=True)])
 
-    with scratch_site(), running(["manage.py", "serve", "--demo"], "/") as (_, server):
+    with scratch_site(), running(["manage.py", "serve", "--demo"]) as (_, server):
         # The jobs run once at the start.
         time.sleep(150)
         before, seconds = cpu_seconds(server), 200
@@ -194,10 +227,15 @@ def idle(posts: int, with_model: bool) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (throughput, growth, idle)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=parts)
+    parser.add_argument("part", choices=["mix", "growth", "idle"])
     parser.add_argument("--posts", type=int, default=100_000)
     parser.add_argument("--with-model", action="store_true", help="run the recommender first")
-    arguments = parser.parse_args()
-    parts[arguments.part](arguments.posts, arguments.with_model)
+    parser.add_argument("--against", default="a94cd82", help="the commit that `mix` compares with")
+    given = parser.parse_args()
+    if given.part == "mix":
+        mix(given.posts, given.with_model, given.against)
+    elif given.part == "growth":
+        growth(given.posts, given.with_model)
+    else:
+        idle()

@@ -10,7 +10,6 @@ from django.db.models import QuerySet
 from blogrec.accounts.models import ALL_LANGUAGES, User
 from blogrec.behavior.readers import Reader
 from blogrec.blog.models import Post, PostQuerySet
-from blogrec.blog.queries import hottest_ids
 from blogrec.core.compiled import compiled
 from blogrec.core.languages import reader_language
 from blogrec.follows.models import Follow
@@ -39,7 +38,7 @@ class LiveOffer:
     ) -> dict[int, Origin]:
         posts = self._allowed.exclude(pk__in=but_posts).exclude(author__in=but_authors)
         posts = posts.filter(language__in=languages.wanted) if languages.wanted else posts
-        ids = hottest_ids(posts.one_version(languages.first), count)
+        ids = posts.one_version(languages.first).hottest_ids(0, count)
         origins = self.among(ids)
         return {
             post: origins[post]

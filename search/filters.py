@@ -12,7 +12,7 @@ from blogrec.accounts.models import User
 from blogrec.blog.models import Category, Label, Post, PostQuerySet, Tag
 from blogrec.core.bulk import fetch_rows
 from blogrec.core.languages import Language
-from search.sight import listed
+from search.visible import listed
 
 CHOICES = 10
 

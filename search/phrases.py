@@ -8,13 +8,15 @@ from hadoop.text.folding import fold
 from hadoop.text.markup import visible_text
 from hadoop.text.tokens import units
 from search.parsing import Query
-from search.sight import Sight
+from search.visible import VisiblePosts
 
 
 class PhraseCheck:
-    def __init__(self, query: Query, suspects: dict[str, np.ndarray], sight: Sight) -> None:
+    def __init__(
+        self, query: Query, suspects: dict[str, np.ndarray], visible: VisiblePosts
+    ) -> None:
         self._needed = [phrase.to_verify for phrase in query.phrases if phrase.to_verify]
-        self._suspects, self._sight, self.characters_read = suspects, sight, 0
+        self._suspects, self._visible, self.characters_read = suspects, visible, 0
 
     def doubtful(self, ids: list[int]) -> list[int]:
         return [post for post in ids if self._needed or self._banned(post)]
@@ -24,7 +26,7 @@ class PhraseCheck:
         if not ids:
             return set()
         labels, failed = _labels(ids), set(ids)
-        for post, title, summary, html in self._sight.texts(ids):
+        for post, title, summary, html in self._visible.texts(ids):
             fields = [title, *labels[post], summary, visible_text(html)]
             self.characters_read += sum(map(len, fields))
             row = "|".join(f" {' '.join(units(fold(field)))} " for field in fields)

@@ -21,9 +21,9 @@ from search.parsing import Query, highlight, parse
 from search.phrases import PhraseCheck
 from search.ranking import Ranking, best_first
 from search.reader import IndexReader
-from search.sight import Sight, among
 from search.snippets import Highlighter
 from search.spelling import Speller
+from search.visible import VisiblePosts, among
 
 MOST_RESULTS = 2000
 # A phrase of three or more units is checked in the posts' text, until this much has been read.
@@ -74,8 +74,8 @@ class _Attempt:
 
 class Searcher:
     def __init__(self, viewer: Viewer) -> None:
-        self.reader, self.sight = IndexReader(), Sight(viewer)
-        self.speller = Speller(self.reader, self.sight)
+        self.reader, self.visible = IndexReader(), VisiblePosts(viewer)
+        self.speller = Speller(self.reader, self.visible)
 
     def parse(self, text: str, *, typing: bool = False) -> Query:
         return parse(text, self.reader.built.dictionary, self.reader.synonyms, typing=typing)
@@ -101,10 +101,10 @@ class Searcher:
 
         results, allowed, filters = attempt.results, None, filters or Filters()
         if (blend := attempt.blend) and filters:
-            blend.look_further(partial(_kept, filters.narrow(self.sight.posts)))
+            blend.look_further(partial(_kept, filters.narrow(self.visible.posts)))
         if narrowed:
             allowed = self._narrowed(attempt.scores, filters, newest_first)
-        phrases = PhraseCheck(results.query, attempt.ranking.suspects, self.sight)
+        phrases = PhraseCheck(results.query, attempt.ranking.suspects, self.visible)
         ids, is_cut_short = self._take(attempt.scores, phrases, limit, allowed)
         results = replace(results, ids=ids, is_cut_short=is_cut_short)
         if blend:
@@ -115,7 +115,7 @@ class Searcher:
     def hits(self, results: Results, ids: Sequence[int]) -> list[Hit]:
         """One page of results, ready to show."""
         cards = {post.pk: post for post in Post.objects.filter(pk__in=ids).as_cards()}
-        texts = {post: html for post, _, _, html in self.sight.texts(list(ids))}
+        texts = {post: html for post, _, _, html in self.visible.texts(list(ids))}
         mark, hits = Highlighter(results.query), []
         for post in (cards[post] for post in ids if post in cards and post in texts):
             post.html, number = texts[post.pk], results.passages.get(post.pk)
@@ -159,7 +159,7 @@ class Searcher:
     def _by_words(self, text: str, query: Query, limit: int) -> _Attempt:
         for loosely in (False, True) if query.can_loosen else (False,):
             ranking = Ranking(self.reader, query, loosely=loosely)
-            phrases = PhraseCheck(query, ranking.suspects, self.sight)
+            phrases = PhraseCheck(query, ranking.suspects, self.visible)
             ids, is_cut_short = self._take(ranking.scores, phrases, limit)
             if ids:
                 break
@@ -170,7 +170,7 @@ class Searcher:
         if self._signs and model and (meaning := meaning_of(model, attempt.text, query)):
             nearness = self._signs.nearness(meaning.vector, self.reader.places)
             attempt.blend = Blend(
-                self.reader, self.sight, query, attempt.ranking, meaning, nearness
+                self.reader, self.visible, query, attempt.ranking, meaning, nearness
             )
             for phrase in (phrase for each in meaning.translations for phrase in each.phrases):
                 highlight(query, phrase.text)
@@ -178,7 +178,7 @@ class Searcher:
 
     def _narrowed(self, scores: np.ndarray, filters: Filters, newest_first: bool) -> Iterator[int]:
         """The visible matches that pass the filters, in order."""
-        posts, matches = filters.narrow(self.sight.posts), np.flatnonzero(scores > 0)
+        posts, matches = filters.narrow(self.visible.posts), np.flatnonzero(scores > 0)
         if len(matches) <= _MOST_LISTED:
             posts = among(posts, matches.tolist())
         if not newest_first:
@@ -220,7 +220,7 @@ class Searcher:
             return
         for ranked in best_first(scores, wanted):
             for ids in batches(ranked, _MOST_LISTED):
-                yield from batches(self.sight.visible(ids), _CHECKED_AT_ONCE)
+                yield from batches(self.visible.keep(ids), _CHECKED_AT_ONCE)
 
 
 def _kept(posts: PostQuerySet, ids: list[int]) -> list[int]:

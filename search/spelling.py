@@ -17,7 +17,7 @@ from hadoop.text.tokens import WORD, stem
 from search.parsing import without_operators
 from search.ranking import Scorer, best_first
 from search.reader import IndexReader
-from search.sight import Sight
+from search.visible import VisiblePosts
 
 _CANDIDATES = 20
 _MOST_WORDS_CHECKED = 8
@@ -31,8 +31,8 @@ class Correction(NamedTuple):
 
 
 class Speller:
-    def __init__(self, reader: IndexReader, sight: Sight) -> None:
-        self._reader, self._sight = reader, sight
+    def __init__(self, reader: IndexReader, visible: VisiblePosts) -> None:
+        self._reader, self._visible = reader, visible
 
     def completions(self, text: str, limit: int) -> list[str]:
         """The text with its last word finished in the commonest ways."""
@@ -43,7 +43,7 @@ class Speller:
         prefix = words[-1][1]
         longer = [word for word in self._reader.completions(prefix, _CANDIDATES) if word != prefix]
         before = text[: _place_in(text, words[-1].start())]
-        return [before + word for word in islice(self._in_sight(longer), limit)]
+        return [before + word for word in islice(self._in_visible_posts(longer), limit)]
 
     def correction(self, text: str) -> Correction | None:
         """The text with its unknown Latin words respelled. Exclusions stay as typed."""
@@ -52,9 +52,9 @@ class Speller:
         corrected, is_sure = text, True
         for match in reversed([m for m in words if m[1] not in STOP_WORDS][:_MOST_WORDS_CHECKED]):
             key = unit_key(stem(match[1]))
-            if self._is_in_sight(key, inner_key(key)):
+            if self._is_in_visible_post(key, inner_key(key)):
                 continue
-            if better := next(self._in_sight(self._alike(match[1])), ""):
+            if better := next(self._in_visible_posts(self._alike(match[1])), ""):
                 start, end = (_place_in(sought, place) for place in match.span(1))
                 corrected = corrected[:start] + better + corrected[end:]
             is_sure = is_sure and _is_slip(match[1], better)
@@ -74,12 +74,12 @@ class Speller:
         }
         return [other for _, _, other in sorted(found)[:_CANDIDATES]]
 
-    def _in_sight(self, words: Iterable[str]) -> Iterator[str]:
-        return (word for word in words if self._is_in_sight(spelling_key(word)))
+    def _in_visible_posts(self, words: Iterable[str]) -> Iterator[str]:
+        return (word for word in words if self._is_in_visible_post(spelling_key(word)))
 
-    def _is_in_sight(self, *keys: int) -> bool:
+    def _is_in_visible_post(self, *keys: int) -> bool:
         scores = Scorer(self._reader, keys).total(dict.fromkeys(keys, 1))
-        return any(self._sight.visible(ids) for ids in best_first(scores, 5))
+        return any(self._visible.keep(ids) for ids in best_first(scores, 5))
 
 
 def _is_slip(typed: str, meant: str) -> bool:

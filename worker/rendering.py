@@ -13,7 +13,7 @@ from django.db import DatabaseError, transaction
 from django.db.models import QuerySet
 
 from blogrec.blog.models import Post
-from blogrec.blog.receivers import renew_edition
+from blogrec.blog.receivers import note_site_change
 from blogrec.comments.models import Comment
 from blogrec.core import markdown
 
@@ -34,7 +34,7 @@ def render_outdated(seconds: float = math.inf) -> int:
             done = _work_through(Post, _render_post, deadline)
         finally:
             # Kept pages follow a post's date, which has not moved.
-            renew_edition()
+            note_site_change()
     if not _outdated(Post).exists():
         done += _work_through(Comment, _render_comment, deadline)
     return done

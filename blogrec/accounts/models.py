@@ -78,8 +78,9 @@ class User(AbstractUser):
 
     @property
     def query_traits(self) -> dict[str, bool]:
-        """For `compiled`: moderators' queries differ, so their stand-in has to be one."""
-        return {"is_staff": True, "is_superuser": True} if self.is_moderator else {}
+        """For `compiled`: fields by which a stand-in answers `is_moderator` with no query."""
+        moderates = self.is_moderator
+        return {"is_staff": self.is_staff, "is_active": moderates, "is_superuser": moderates}
 
     def get_full_name(self) -> str:
         return self.display_name

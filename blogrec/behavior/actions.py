@@ -19,7 +19,7 @@ from blogrec.behavior.readers import GUEST_SESSION_KEY, Reader
 from blogrec.blog.heat import HEAT, HEAT_AFTER_A_READ
 from blogrec.blog.models import Post
 from blogrec.core.bulk import batches
-from blogrec.core.compiled import as_update, compiled
+from blogrec.core.compiled import compiled
 from blogrec.notifications.actions import notify, withdraw
 from blogrec.notifications.models import Notification
 
@@ -65,10 +65,10 @@ def _counted_from(source: str) -> QuerySet[GuestEvent, Any]:
 
 
 @compiled
-def _count_read(post_id: int) -> QuerySet[Post]:
+def _count_read(post_id: int) -> int:
     # Heat is set first, so that it sees the old count on every database.
     post = Post.objects.filter(pk=post_id)
-    return as_update(post, heat=HEAT_AFTER_A_READ, reader_count=F("reader_count") + 1)
+    return post.update(heat=HEAT_AFTER_A_READ, reader_count=F("reader_count") + 1)
 
 
 def set_like(reader: Reader, post: Post, liked: bool) -> None:

@@ -17,10 +17,11 @@ def favorites_of(user: User) -> PostQuerySet:
 
 
 def mark_reactions(reader: Reader, posts: Iterable[Post]) -> None:
-    """Set `liked` and `favorited` on each post for this reader, in one query."""
+    """Set `was_read`, `liked` and `favorited` on each post for this reader, in one query."""
     posts = list(posts)
     found = acts_on(reader, [post.pk for post in posts])
     for post in posts:
+        post.was_read = (post.pk, Kind.VIEW) in found
         post.liked = (post.pk, Kind.LIKE) in found
         post.favorited = (post.pk, Kind.FAVORITE) in found
 

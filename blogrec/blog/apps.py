@@ -12,9 +12,9 @@ class BlogConfig(AppConfig):
 
         post_delete.connect(receivers.remove_unclaimed_image, "blog.Upload")
         for model in ("blog.Post", "blog.Category", "blog.Tag"):
-            post_delete.connect(receivers.renew_edition, model)
+            post_delete.connect(receivers.note_site_change, model)
         for model in ("blog.Category", "blog.Tag"):
-            post_save.connect(receivers.renew_edition, model)
-        post_save.connect(receivers.renew_edition_for_author, "accounts.User")
+            post_save.connect(receivers.note_site_change, model)
+        post_save.connect(receivers.note_changed_author, "accounts.User")
         post_delete.connect(translations.unlink_deleted, "blog.Post")
         post_save.connect(receivers.note_saved_post, "blog.Post")

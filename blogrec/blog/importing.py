@@ -7,7 +7,7 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from blogrec.blog.models import OldSlug, Post, taken_slugs
-from blogrec.blog.receivers import renew_edition
+from blogrec.blog.receivers import note_site_change
 from blogrec.blog.translations import link_translations
 from blogrec.core.bulk import insert_rows
 from blogrec.core.slugs import FreeSlugs, slugify
@@ -48,4 +48,4 @@ def set_change_dates(dates: Mapping[int, datetime]) -> None:
 
 def reload_lists_on_commit() -> None:
     """Catching up by `updated_at` misses heat, and whatever a long import stamped early."""
-    transaction.on_commit(renew_edition, robust=True)
+    transaction.on_commit(note_site_change, robust=True)

@@ -1,12 +1,12 @@
 import unicodedata
 from collections.abc import Mapping
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any, Self
 
 from django.conf import settings
 from django.core.validators import MaxLengthValidator
 from django.db import connection, models, transaction
-from django.db.models import Case, Exists, F, OuterRef, Q, Subquery, When
+from django.db.models import Exists, F, OuterRef, Q, Subquery
 from django.db.models.functions import Coalesce, Length
 from django.urls import reverse
 from django.utils import timezone
@@ -15,6 +15,7 @@ from django.utils.translation import pgettext_lazy
 
 from blogrec.accounts.models import Viewer
 from blogrec.blog import heat
+from blogrec.blog.archive import month_bounds
 from blogrec.blog.site import Site as Site
 from blogrec.core import differences, images, markdown, slugs
 from blogrec.core.fields import KeyField
@@ -129,6 +130,10 @@ class PostQuerySet(models.QuerySet["Post"]):
         """With an empty one, all."""
         return self.filter(language=language) if language else self
 
+    def in_month(self, day: date) -> Self:
+        start, end = month_bounds(day)
+        return self.filter(published_at__gte=start, published_at__lt=end)
+
     def one_version(self, language: str = "") -> Self:
         """Without the posts that are also among these in the language, by default the reader's."""
         in_language = Q(language=language or reader_language())
@@ -148,21 +153,25 @@ class PostQuerySet(models.QuerySet["Post"]):
     def newest_first(self) -> Self:
         return self.order_by("-published_at", "-id")
 
-    def hottest_first(self) -> Self:
+    def hottest_ids(self, start: int, stop: int) -> list[int]:
+        """A slice of the hot order, from short walks of the index instead of a full sort."""
+        by_heat = self.order_by("-heat", "-id").values_list("heat", "id")
+        low = by_heat.filter(heat__lt=heat.MAX_UNDATED)
         # An undated post has no age, so it counts as published this instant.
-        undated = When(published_at__isnull=True, then=F("heat") + heat.freshness(timezone.now()))
-        return self.order_by(Case(undated, default=F("heat")).desc(), "-id")
+        now = heat.freshness(timezone.now())
+        heats = [(value + now, pk) for value, pk in low.filter(published_at=None)[:stop]]
+        heats += by_heat.filter(heat__gte=heat.MAX_UNDATED)[:stop]
+        if len(heats) < stop:
+            # Dated before 1971, and so below all others.
+            heats += low.exclude(published_at=None)[:stop]
+        return [pk for _, pk in sorted(heats, reverse=True)[start:stop]]
 
-    def heat_walk(self, *, undated: bool) -> models.QuerySet["Post", tuple[float, int]]:
-        """Heat and id of the dated or the undated posts, in the order of an index."""
-        posts = self.filter(heat__lt=heat.MAX_UNDATED) if undated else self
-        posts = posts.exclude(published_at__isnull=not undated)
-        return posts.order_by("-heat", "-id").values_list("heat", "id")
+    def for_reading(self) -> Self:
+        return self.select_related("author", "category").prefetch_related("tags").defer("body")
 
     def as_cards(self) -> Self:
         """What a list shows, in a fixed number of queries and without the long columns."""
-        related = self.select_related("author", "category").prefetch_related("tags")
-        return related.defer("body", "html", "toc")
+        return self.for_reading().defer("html", "toc")
 
 
 class Post(TrackedModel):
@@ -264,6 +273,7 @@ class Post(TrackedModel):
     COUNTERS = ("reader_count", "like_count", "favorite_count")
 
     # For the current reader, once blogrec.behavior.queries.mark_reactions has run.
+    was_read = False
     liked = False
     favorited = False
 
@@ -277,7 +287,7 @@ class Post(TrackedModel):
         indexes = [
             # None starts with the status, or SQLite would prefer it even to the primary key.
             models.Index(fields=["published_at", "id"], name="post_newest"),
-            # All but the first two let the catalog be read without touching the long rows.
+            # All but the first two let lists be counted without touching the long rows.
             models.Index(
                 fields=[
                     *["heat", "id", "status", "published_at", "is_page"],

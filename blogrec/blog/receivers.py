@@ -8,15 +8,15 @@ from blogrec.blog.site import Site, new_edition
 from blogrec.core.images import stored_image_path
 
 
-def renew_edition(created: bool = False, **_: Any) -> None:
+def note_site_change(created: bool = False, **_: Any) -> None:
     if not created:
         Site.objects.update(edition=new_edition())
 
 
-def renew_edition_for_author(instance: User, created: bool, update_fields: Any, **_: Any) -> None:
+def note_changed_author(instance: User, created: bool, update_fields: Any, **_: Any) -> None:
     may_be_suspended = not created and (update_fields is None or "is_active" in update_fields)
     if may_be_suspended and instance.posts.exists():
-        renew_edition()
+        note_site_change()
 
 
 def note_saved_post(**_: Any) -> None:

@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from django.contrib.auth.models import AnonymousUser
 
 from blogrec.accounts.models import User
+from blogrec.blog.lists import Lists
 from blogrec.blog.models import Label, Tag
-from blogrec.blog.queries import tags_in_use
 
 LIMIT = 8
 _CANDIDATES = 2000
@@ -23,7 +23,7 @@ def suggest_tags(
     """Best first. With a `prefix`, tags that complete it come before those the text mentions."""
     own = Tag.objects.filter(posts__author=author).distinct()[:_CANDIDATES]
     tags = {tag.folded_name: (tag.name, 1) for tag in own}
-    for tag in tags_in_use(AnonymousUser())[:_CANDIDATES]:
+    for tag in Lists(AnonymousUser()).tags()[:_CANDIDATES]:
         tags[tag.folded_name] = (tag.name, tag.post_count)
     taken, prefix = {Label.fold(name) for name in chosen}, Label.fold(prefix)
     title, text = _folded(title), _folded(text[:_READ_LENGTH])

@@ -10,38 +10,43 @@ from datetime import UTC, datetime, timedelta
 from functools import wraps
 from typing import Any, ParamSpec
 
-from django.db import connections
+from django.core.exceptions import ObjectDoesNotExist
+from django.db import connection
 from django.db.models import Model, QuerySet
-from django.db.models.sql import UpdateQuery
 
 P = ParamSpec("P")
 Rows = list[tuple[Any, ...]]
+# SQL, and for each parameter its place among the arguments' values, or else its fixed value.
+_Statement = tuple[str, list[tuple[int | None, Any]]]
 
-_FIRST_STAND_IN = 7_000_000_000_000_001
-_STAND_IN_TIME = datetime(8765, 4, 3, tzinfo=UTC)
+# Two sets of stand-ins start here, so far apart that whatever is derived from them differs.
+_FIRST_NUMBERS = (1_000_003, 7_000_000_000_000_001)
 
 
-def compiled(build: Callable[P, QuerySet[Any, Any]]) -> Callable[P, Rows]:
-    """Makes a function that returns a `values_list` give its rows, as the driver returns them.
+class NotCompilable(TypeError):
+    pass
 
-    Positional ids, strings, times, lists of ids and rows may vary, if `build` only puts them
-    into lookups unchanged (of a row, its key). Keyword arguments select a different statement,
-    and so do a row's `query_traits`: the values of fields that its stand-in is given.
+
+def compiled(build: Callable[P, QuerySet[Any, Any] | int]) -> Callable[P, Rows]:
+    """Makes a function that returns a `values_list`, or runs one `update`, give the driver's rows.
+
+    Positional ids, strings, times, lists of ids and rows may vary. `build` has to put them into
+    lookups unchanged (of a row, its key), or `NotCompilable` is raised. Keyword arguments, empty
+    values and a row's `query_traits` each select a statement of their own, and may be tested.
     """
-    statements: dict[Any, tuple[str, list[tuple[int | None, Any]]]] = {}
+    statements: dict[Any, _Statement] = {}
 
     @wraps(build)
     def run(*arguments: P.args, **options: P.kwargs) -> Rows:
         shape = (*map(_shape, arguments), *options.items())
         if shape not in statements:
-            numbers = itertools.count(_FIRST_STAND_IN)
-            stand_ins: Any = [_stand_in(argument, numbers) for argument in arguments]
-            sql, parameters = build(*stand_ins, **options).query.sql_with_params()
-            places = {value: place for place, value in enumerate(_values(stand_ins))}
-            statements[shape] = sql, [(places.get(each), each) for each in parameters]
+            one, other = (_trace(build, arguments, options, first) for first in _FIRST_NUMBERS)
+            if one != other:
+                raise NotCompilable(f"{build.__name__} derives a value from an argument or a clock")
+            statements[shape] = one
         sql, slots = statements[shape]
         values = list(_values(arguments))
-        with connections["default"].cursor() as cursor:
+        with connection.cursor() as cursor:
             cursor.execute(
                 sql, [fixed if place is None else values[place] for place, fixed in slots]
             )
@@ -50,18 +55,40 @@ def compiled(build: Callable[P, QuerySet[Any, Any]]) -> Callable[P, Rows]:
     return run
 
 
-def as_update(rows: QuerySet[Any], **values: Any) -> QuerySet[Any]:
-    """For `compiled` to run in place of `rows.update(**values)`."""
-    update: Any = rows.query.chain(UpdateQuery)
-    update.add_update_values(values)
-    return QuerySet(rows.model, update)
+def _trace(build: Callable[..., Any], arguments: Any, options: Any, first: int) -> _Statement:
+    numbers, sent = itertools.count(first), []
+    stand_ins = [_stand_in(argument, numbers) for argument in arguments]
+
+    def note(execute: Callable[..., Any], sql: str, parameters: Any, *rest: Any) -> Any:
+        sent.append((sql, parameters))
+        return execute("SELECT 1 LIMIT 0", (), *rest)
+
+    connection.ensure_connection()
+    try:
+        with connection.execute_wrapper(note):
+            if isinstance(rows := build(*stand_ins, **options), QuerySet):
+                list(rows)
+    except ObjectDoesNotExist as error:
+        raise NotCompilable(f"{build.__name__} reads a row beyond its key and traits") from error
+    if len(sent) > 1:
+        raise NotCompilable(f"{build.__name__} runs more than one statement")
+    # Django sends nothing if it sees that no row can match.
+    sql, parameters = sent[0] if sent else ("SELECT 1 LIMIT 0", ())
+    places = {value: place for place, value in enumerate(_values(stand_ins))}
+    return sql, [(places[each], None) if each in places else (None, each) for each in parameters]
 
 
 def _shape(value: Any) -> Any:
     if isinstance(value, Model):
         # Not type(), which would see only the lazy wrapper of a request's user.
         return value.__class__, *_traits(value).items()
-    return len(value) if isinstance(value, list) else value.__class__
+    if isinstance(value, list):
+        return list, len(value)
+    return value.__class__ if _varies(value) else (value,)
+
+
+def _varies(value: Any) -> bool:
+    return isinstance(value, int | str | datetime) and value is not True and bool(value)
 
 
 def _traits(row: Model) -> dict[str, Any]:
@@ -69,26 +96,29 @@ def _traits(row: Model) -> dict[str, Any]:
 
 
 def _stand_in(value: Any, numbers: Iterator[int]) -> Any:
-    match value:
-        case list():
-            return [next(numbers) for _ in value]
-        case Model():
-            return value.__class__(pk=next(numbers), **_traits(value))
-        case datetime():
-            return _STAND_IN_TIME + timedelta(seconds=next(numbers) - _FIRST_STAND_IN)
-        case int() | str():
-            return type(value)(next(numbers))
-    return value
+    if isinstance(value, list):
+        return [next(numbers) for _ in value]
+    if isinstance(value, Model):
+        # Its other fields are deferred, so that reading one fails.
+        known = {"id": next(numbers), **_traits(value)}
+        names = [field.attname for field in value._meta.concrete_fields if field.attname in known]
+        return value.__class__.from_db("default", names, [known[name] for name in names])
+    if not _varies(value):
+        return value
+    number = next(numbers)
+    if isinstance(value, datetime):
+        return datetime(5432, 1, 2, tzinfo=UTC) + timedelta(microseconds=number)
+    # A string that stripping or a change of case would alter.
+    return number if isinstance(value, int) else f" {number} Stand-in "
 
 
 def _values(arguments: Any) -> Iterator[Any]:
     for value in arguments:
-        match value:
-            case list():
-                yield from value
-            case Model():
-                yield value.pk
-            case datetime():
-                yield connections["default"].ops.adapt_datetimefield_value(value)
-            case int() | str():
-                yield value
+        if isinstance(value, list):
+            yield from value
+        elif isinstance(value, Model):
+            yield value.pk
+        elif isinstance(value, datetime):
+            yield connection.ops.adapt_datetimefield_value(value)
+        elif _varies(value):
+            yield value

@@ -2,24 +2,24 @@
 
 from django.http import HttpRequest
 
-from blogrec.blog.pulse import Pulse, take_pulse
-from blogrec.blog.shelves import Shelf, shelf_for
+from blogrec.blog.lists import Lists
 from blogrec.blog.site import Site
+from blogrec.blog.site_state import SiteState, site_state
 
 
-def pulse_of(request: HttpRequest) -> Pulse:
-    state = vars(request)
-    if "pulse" not in state:
-        state["pulse"] = take_pulse()
-    return state["pulse"]
+def state_of(request: HttpRequest) -> SiteState:
+    known = vars(request)
+    if "site_state" not in known:
+        known["site_state"] = site_state()
+    return known["site_state"]
 
 
 def site_of(request: HttpRequest) -> Site:
-    return pulse_of(request).site
+    return state_of(request).site
 
 
-def shelf_of(request: HttpRequest) -> Shelf:
-    state = vars(request)
-    if "shelf" not in state:
-        state["shelf"] = shelf_for(request.user, pulse_of(request))
-    return state["shelf"]
+def lists_of(request: HttpRequest) -> Lists:
+    known = vars(request)
+    if "lists" not in known:
+        known["lists"] = Lists(request.user, state_of(request))
+    return known["lists"]

@@ -6,8 +6,8 @@ from django.utils.translation import gettext as _
 
 from blogrec.accounts.models import User
 from blogrec.blog.actions import split_tags
+from blogrec.blog.lists import Lists
 from blogrec.blog.models import Category, Label, Tag
-from blogrec.blog.queries import categories_in_use, tags_in_use
 from recommend.queries import topics_named, topics_of
 
 _OFFERED = 24
@@ -24,7 +24,8 @@ class TopicsForm(forms.Form):
 
     def offered(self) -> list[tuple[str, Label, bool]]:
         """Field, topic and whether it is picked: the user's own and the most used."""
-        usual = [*categories_in_use(self._user)[:_OFFERED], *tags_in_use(self._user)[:_OFFERED]]
+        lists = Lists(self._user)
+        usual = [*lists.categories()[:_OFFERED], *lists.tags()[:_OFFERED]]
         topics = sorted(
             dict.fromkeys([*usual, *self._picked]), key=lambda one: isinstance(one, Tag)
         )

@@ -6,20 +6,23 @@ that all readers share, and a reader with a history fetches their own on scrolli
 
 import time
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils.safestring import SafeString
 from django.views.decorators.http import require_safe
 
+from blogrec.behavior.queries import acts_on
 from blogrec.behavior.readers import Reader
 from blogrec.blog.models import Post
+from blogrec.blog.post_states import listed_states
 from blogrec.core.compiled import compiled
 from blogrec.core.memo import Memo
-from blogrec.webkit.reuse import Html, fragment
-from blogrec.webkit.site import pulse_of
+from blogrec.webkit.shared_html import shared_html
+from blogrec.webkit.site import state_of
 from recommend import tallies
 from recommend.models import Dismissal
 from recommend.ranker import Ranker
@@ -27,7 +30,6 @@ from recommend.reasons import Suggestion
 from recommend.serving import GROUP_LENGTH, Place, headlines, related_posts
 
 SHARED_SECONDS = 60
-_TEMPLATE = "recommend/partials/read_next.html"
 # With spares for what a reader has already seen.
 _SIMILAR, _GENERAL = 10, 20
 
@@ -46,36 +48,25 @@ _of_posts: Memo[SharedPicks] = Memo(4000, lambda picks: len(picks.similar) + 1)
 _of_languages: Memo[list[Suggestion]] = Memo(8, lambda _: 1)
 
 
-def known_picks(request: HttpRequest, slug: str) -> SharedPicks | None:
-    """Before the post is loaded, so that one query can check the post and the picks."""
-    return _of_posts.get((_moment(request), slug))
+class Headline(NamedTuple):
+    place: str
+    slot: int
+    slug: str
+    title: str
+    language: str
+    reason: str
 
 
-def new_picks(request: HttpRequest, post: Post) -> SharedPicks:
-    moment, ranker = _moment(request), Ranker(Reader(AnonymousUser()))
-
-    def general() -> list[Suggestion]:
-        return headlines(ranker, ranker.for_reader(_GENERAL, reading=post.language), Place.PERSONAL)
-
-    similar = headlines(ranker, ranker.like_post(post, _SIMILAR), Place.SIMILAR)
-    picks = SharedPicks(similar, _of_languages.get_or_make((moment, post.language), general))
-    return _of_posts.put((moment, post.slug), picks)
-
-
-def in_page(
-    request: HttpRequest, post: Post, picks: SharedPicks, unread: set[int], *, has_history: bool
-) -> list[Html]:
-    """`unread` are those of the picks that the reader may see and has not touched."""
-    related = _chosen(request, post, picks, unread)
+def under(request: HttpRequest, post: Post) -> SafeString:
+    """Call it before recording the read, which would give every reader a history."""
+    reader, picks = Reader.of(request), _shared_picks(request, post)
+    related, is_provisional = _chosen(reader, post, picks), bool(reader.key)
     if _ran_out_of_spares(picks, related):
-        related, has_history = related_posts(Reader.of(request), post), False
-    if not has_history:
+        related, is_provisional = related_posts(reader, post), False
+    if not is_provisional:
         _count(related)
-    shown = [
-        (one.post.pk, one.post.title, one.place, one.reason_code, one.because_of) for one in related
-    ]
-    context = {"post": post, "related": related, "is_provisional": has_history}
-    return fragment(request, _TEMPLATE, (post.slug, has_history, *shown), lambda: context)
+    values = {"slug": is_provisional and post.slug, "related": _headlines(related)}
+    return shared_html(request, "recommend/partials/read_next.html", values)
 
 
 @require_safe
@@ -85,11 +76,29 @@ def personal(request: HttpRequest, slug: str) -> HttpResponse:
     )
     related = related_posts(Reader.of(request), get_object_or_404(posts.at(slug)))
     _count(related)
-    return render(request, "recommend/partials/read_next_lists.html", {"related": related})
+    context = {"related": _headlines(related)}
+    return render(request, "recommend/partials/read_next_lists.html", context)
 
 
-def _moment(request: HttpRequest) -> Any:
-    return pulse_of(request), time.monotonic() // SHARED_SECONDS
+def _shared_picks(request: HttpRequest, post: Post) -> SharedPicks:
+    moment = state_of(request).stamp, time.monotonic() // SHARED_SECONDS
+    if known := _of_posts.get((moment, post.pk)):
+        return known
+    ranker = Ranker(Reader(AnonymousUser()))
+
+    def general() -> list[Suggestion]:
+        return headlines(ranker, ranker.for_reader(_GENERAL, reading=post.language), Place.PERSONAL)
+
+    similar = headlines(ranker, ranker.like_post(post, _SIMILAR), Place.SIMILAR)
+    picks = SharedPicks(similar, _of_languages.get_or_make((moment, post.language), general))
+    return _of_posts.put((moment, post.pk), picks)
+
+
+def _headlines(related: list[Suggestion]) -> tuple[Headline, ...]:
+    return tuple(
+        Headline(one.place, one.slot, one.post.slug, one.post.title, one.post.language, one.reason)
+        for one in related
+    )
 
 
 def _count(related: list[Suggestion]) -> None:
@@ -103,11 +112,11 @@ def _ran_out_of_spares(picks: SharedPicks, chosen: list[Suggestion]) -> bool:
     )
 
 
-def _chosen(
-    request: HttpRequest, post: Post, picks: SharedPicks, unread: set[int]
-) -> list[Suggestion]:
-    left, authors = unread - {post.pk}, set()
-    if user := request.user.pk:
+def _chosen(reader: Reader, post: Post, picks: SharedPicks) -> list[Suggestion]:
+    """Those that the reader may see, and has not touched, written or hidden."""
+    touched = {post_id for post_id, _ in acts_on(reader, picks.ids)}
+    left, authors = listed_states(reader.viewer, picks.ids).keys() - touched - {post.pk}, set()
+    if user := reader.viewer.pk:
         dismissed = _dismissed(user)
         left -= {post_id for post_id, _ in dismissed}
         authors = {user, *(author for _, author in dismissed if author)}

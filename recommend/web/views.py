@@ -4,6 +4,7 @@ from django.core.exceptions import BadRequest, ValidationError
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST, require_safe
@@ -12,11 +13,10 @@ from django_htmx.middleware import HtmxDetails
 from blogrec.behavior.readers import Reader
 from blogrec.blog.models import Post
 from blogrec.blog.web.cards import cards_of
+from blogrec.blog.web.list_pages import list_page
 from blogrec.webkit.guards import account_button, next_url, rate_limited, signed_in_user
 from blogrec.webkit.paging import page_of
 from blogrec.webkit.repeats import once
-from blogrec.webkit.reuse import Html, mark, shared_page, welcome_of
-from blogrec.webkit.site import shelf_of
 from recommend import actions, queries, tallies
 from recommend.models import Dismissal, SlotTally
 from recommend.reasons import Suggestion
@@ -31,39 +31,22 @@ def for_you(request: HttpRequest) -> HttpResponse:
     page = page_of(request, suggestions)
     cards = _cards(request, list(page))
     is_blank = reader.viewer.pk and not page.has_previous() and suggestions.ranker.knows_nothing()
-    topics = TopicsForm(signed_in_user(request)) if is_blank else None
-    context = {"page": page, "topics": topics, "is_guest": not reader.viewer.pk}
-    if not cards:
-        page.object_list = []
-        return render(request, "recommend/for_you.html", context)
-    shown = None if topics else (shelf_of(request).key, len(suggestions), context["is_guest"])
-    return shared_page(
-        request,
-        "recommend/for_you.html",
-        shown,
-        lambda: context,
-        cards=cards,
-        welcome=welcome_of(request),
-    )
+    personal = {"topics": TopicsForm(signed_in_user(request))} if is_blank else {}
+    values = {"is_guest": not reader.viewer.pk}
+    return list_page(request, "recommend/for_you.html", page, cards, values, **personal)
 
 
-def _cards(request: HttpRequest, suggestions: list[Suggestion]) -> list[Html]:
+def _cards(request: HttpRequest, suggestions: list[Suggestion]) -> SafeString:
     tallies.count("impressions", [(one.place, one.slot) for one in suggestions])
-    cards = cards_of(
-        request,
-        [one.post.pk for one in suggestions],
-        "recommend/partials/card.html",
-        reason=mark("reason"),
-        click=mark("click"),
-        may_dismiss=request.user.is_authenticated,
-    )
-    return [
-        card.filled(
-            reason=one.reason, click=reverse("suggestion-click", args=[one.place, one.slot])
-        )
+    parts = {
+        one.post.pk: {
+            "reason": one.reason,
+            "click": reverse("suggestion-click", args=[one.place, one.slot]),
+        }
         for one in suggestions
-        if (card := cards.get(one.post.pk))
-    ]
+    }
+    may_dismiss = request.user.is_authenticated
+    return cards_of(request, parts, "recommend/partials/card.html", may_dismiss=may_dismiss)
 
 
 # It only adds to an anonymous count, and is sent as the reader leaves the page.

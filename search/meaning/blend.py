@@ -15,7 +15,7 @@ from search.meaning.queries import Meaning
 from search.parsing import Query
 from search.ranking import Ranking, best_first, phrase_scores
 from search.reader import IndexReader
-from search.sight import Sight
+from search.visible import VisiblePosts
 
 # Beside the words' score, which is 1 at most for all of the query's terms. A post in the other
 # language can't have the words, so its cosine counts for more.
@@ -51,7 +51,7 @@ class Blend:
     def __init__(
         self,
         reader: IndexReader,
-        sight: Sight,
+        visible: VisiblePosts,
         query: Query,
         ranking: Ranking,
         meaning: Meaning,
@@ -64,9 +64,9 @@ class Blend:
         for _, share, phrases in meaning.translations:
             self._translated += _TRANSLATION_WEIGHT * share * phrase_scores(reader, phrases)
 
-        by_words = _first(self._words, _BY_WORDS, sight.visible)
-        translated = _first(self._translated, _BY_TRANSLATION, sight.visible)
-        nearest = _first(nearness, NEAREST, sight.visible)
+        by_words = _first(self._words, _BY_WORDS, visible.keep)
+        translated = _first(self._translated, _BY_TRANSLATION, visible.keep)
+        nearest = _first(nearness, NEAREST, visible.keep)
         self._close = measure(meaning, {*by_words, *translated, *nearest})
         self._bars = self._set_bars()
         self.passages: dict[int, int] = {}

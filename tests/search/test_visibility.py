@@ -8,7 +8,7 @@ from blogrec.accounts.models import User
 from blogrec.blog.actions import delete_post, update_post
 from blogrec.blog.models import Post
 from blogrec.friends import actions as friends
-from search import sight
+from search import visible
 from tests.factories import make_post, make_user
 from tests.search.asking import ask, found, tick
 
@@ -82,7 +82,7 @@ def test_a_scheduled_post_is_found_when_its_time_comes(time_machine):
 
 
 def test_a_long_list_of_matches_is_checked_as_a_short_one_is(monkeypatch):
-    monkeypatch.setattr(sight, "_MOST_BOUND", 1)
+    monkeypatch.setattr(visible, "_AT_ONCE", 1)
     make_post("Open letter")
     make_post("Unsent letter", status="draft")
     tick()

@@ -51,7 +51,7 @@ def test_forbidden_and_missing_pages():
 
 
 def test_the_500_page_needs_no_database(monkeypatch, django_assert_num_queries):
-    monkeypatch.setattr(lists, "shelf_of", lambda request: 1 / 0)
+    monkeypatch.setattr(lists, "lists_of", lambda request: 1 / 0)
     with django_assert_num_queries(0):
         response = Client(raise_request_exception=False).get("/")
     assert response.status_code == 500 and "on our side" in response.text

@@ -9,7 +9,6 @@ from django.test import Client
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from blogrec.blog import shelves
 from blogrec.blog.actions import update_post
 from blogrec.blog.models import Post
 from blogrec.follows.actions import set_following
@@ -129,7 +128,6 @@ def test_the_archive_counts_one_language(both, client):
 @pytest.mark.parametrize("url", ["/", "/hot/"])
 def test_paging_keeps_the_filter(client, settings, monkeypatch, url):
     settings.PAGE_SIZE = 2
-    monkeypatch.setattr(shelves, "LIVE_HEAT_DEPTH", 2)
     for number in range(5):
         make_post(f"Post {number}")
         make_post(f"文章 {number}", body=CHINESE)

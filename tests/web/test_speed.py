@@ -8,7 +8,6 @@ from django.test import Client
 from django.utils import timezone
 
 from blogrec.accounts.models import User
-from blogrec.blog import shelves
 from blogrec.blog.actions import delete_post, update_post
 from blogrec.blog.models import Post
 from blogrec.friends.actions import block
@@ -124,7 +123,6 @@ def test_friends_and_blocks_shape_each_readers_list(url):
 
 def test_deep_pages_continue_the_first_ones(client, settings, monkeypatch):
     settings.PAGE_SIZE = 2
-    monkeypatch.setattr(shelves, "LIVE_HEAT_DEPTH", 2)
     posts = [make_post(name) for name in "abcde"]
     like(make_user(), posts[1])
 

@@ -5,7 +5,7 @@ from typing import Any
 from django.http import HttpRequest
 
 from blogrec.core.languages import Language, language_named
-from blogrec.webkit.site import shelf_of
+from blogrec.webkit.site import lists_of
 
 
 def asked_language(request: HttpRequest) -> str:
@@ -21,7 +21,7 @@ def filter_context(request: HttpRequest) -> dict[str, Any]:
     """For a list's template. The filter is offered only if the visitor has both to read."""
     language = asked_language(request)
     return {
-        "languages": list(Language) if shelf_of(request).is_bilingual else [],
+        "languages": tuple(Language) if lists_of(request).is_bilingual() else (),
         "only_language": language,
         "language_query": language_query(language),
     }

@@ -6,26 +6,19 @@ from urllib.parse import urlencode
 
 from django import template
 from django.core.paginator import Page
-from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.encoding import escape_uri_path
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
-from django.utils.translation import get_language
 from heroicons.templatetags.heroicons import heroicon_outline
 
 from blogrec.accounts.models import User
-from blogrec.blog.models import Post, Site
-from blogrec.core.memo import Memo
-from blogrec.webkit.site import shelf_of, site_of
+from blogrec.blog.models import Site
+from blogrec.webkit.site import site_of
 
 register = template.Library()
 
 TINTS = 8  # The .tint-N classes of tokens.css.
-SIDEBAR_CATEGORIES = 12
-SIDEBAR_TAGS = 18
-
-_widgets: Memo[str] = Memo(2**20)
 
 
 @register.simple_tag
@@ -53,8 +46,11 @@ def avatar(user: User, size: str = "small") -> SafeString:
 @register.simple_tag(takes_context=True)
 def current(context: template.Context, route: str) -> str:
     """Marks the link to the page being shown."""
-    match = context["request"].resolver_match
-    return SafeString(' aria-current="page"') if match and match.view_name == route else ""
+    if "route" in context:
+        shown = context["route"]
+    else:
+        shown = getattr(context["request"].resolver_match, "view_name", "")
+    return SafeString(' aria-current="page"') if shown == route else ""
 
 
 @register.simple_tag(takes_context=True)
@@ -70,11 +66,6 @@ def return_path(context: template.Context) -> str:
 @register.filter
 def nearby_numbers(page: Page[Any]) -> list[Any]:
     return list(page.paginator.get_elided_page_range(page.number, on_each_side=1, on_ends=1))
-
-
-@register.filter
-def is_demo(post: Post) -> bool:
-    return post.key.startswith("demo:")
 
 
 @register.simple_tag(takes_context=True)
@@ -95,15 +86,3 @@ def canonical_url(context: template.Context) -> str:
     kept = {"language": context.get("only_language"), "page": number > 1 and number}
     query = urlencode({name: value for name, value in kept.items() if value})
     return request.build_absolute_uri(escape_uri_path(request.path) + (query and f"?{query}"))
-
-
-@register.simple_tag(takes_context=True)
-def topic_widgets(context: template.Context) -> str:
-    shelf = shelf_of(context["request"])
-
-    def render() -> str:
-        categories, tags = shelf.categories()[:SIDEBAR_CATEGORIES], shelf.tags()[:SIDEBAR_TAGS]
-        labels = {"categories": categories, "tags": tags}
-        return render_to_string("blog/partials/topic_widgets.html", labels)
-
-    return _widgets.get_or_make((shelf.key, get_language()), render)

@@ -8,7 +8,6 @@ from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema_field
 
 from blogrec.accounts.queries import meant_username
-from blogrec.blog.archive import month_bounds
 from blogrec.blog.models import Category, Label, Post, PostQuerySet, Tag
 from blogrec.core.languages import Language, language_named
 
@@ -71,11 +70,11 @@ class PostFilter(PostLanguageFilter):
         return posts.filter(**{field: label}) if label else posts.none()
 
     def of_month(self, posts: PostQuerySet, _field: str, month: str) -> PostQuerySet:
-        start, end = month_bounds(date.fromisoformat(f"{month}-01"))
-        return posts.filter(published_at__gte=start, published_at__lt=end)
+        return posts.in_month(date.fromisoformat(f"{month}-01"))
 
-    def ordered(self, posts: PostQuerySet, _field: str, order: str) -> PostQuerySet:
-        return posts.hottest_first() if order == "hot" else posts.newest_first()
+    def ordered(self, posts: PostQuerySet, _field: str, _order: str) -> PostQuerySet:
+        """The hot order is not one statement, so the view applies it when it cuts the page."""
+        return posts.newest_first()
 
 
 class OwnPostFilter(PostFilter):

@@ -4,8 +4,8 @@ from rest_framework import mixins, serializers
 from rest_framework.exceptions import NotFound
 from rest_framework.viewsets import ViewSetMixin
 
+from blogrec.blog.lists import Lists
 from blogrec.blog.models import Category, Label, Tag
-from blogrec.blog.shelves import shelf_for
 from blogrec.webkit.api.base import ApiView
 from blogrec.webkit.api.fields import PageUrlField
 
@@ -33,7 +33,7 @@ class CategoryViewSet(LabelViewSet):
 
     def get_serializer(self, *args: Any, **kwargs: Any) -> Any:
         if args:
-            counts = shelf_for(self.reader.viewer).category_counts
+            counts = Lists(self.reader.viewer).category_counts()
             for category in args[0] if kwargs.get("many") else args:
                 category.post_count = counts.get(category.pk, 0)
         return super().get_serializer(*args, **kwargs)
@@ -46,11 +46,11 @@ class TagViewSet(LabelViewSet):
     serializer_class = TagSerializer
 
     def paginate_queryset(self, queryset: Any) -> Any:
-        return super().paginate_queryset(shelf_for(self.reader.viewer).tags())
+        return super().paginate_queryset(Lists(self.reader.viewer).tags())
 
     def get_object(self) -> Tag:
         tag = super().get_object()
-        tag.post_count = shelf_for(self.reader.viewer).tag_counts.get(tag.pk, 0)
+        tag.post_count = Lists(self.reader.viewer).tag_counts().get(tag.pk, 0)
         if not tag.post_count:
             raise NotFound
         return tag

@@ -14,8 +14,8 @@ from blogrec.behavior.actions import record_read
 from blogrec.behavior.queries import mark_reactions
 from blogrec.behavior.readers import Reader
 from blogrec.blog import actions
+from blogrec.blog.lists import Lists, Sliced
 from blogrec.blog.models import Category, Post, PostQuerySet, Tag
-from blogrec.blog.shelves import shelf_for
 from blogrec.blog.web.api.filters import OwnPostFilter, PostFilter, label_called
 from blogrec.blog.web.api.serializers import (
     PostDetailSerializer,
@@ -38,11 +38,23 @@ class PostListView(mixins.ListModelMixin, ApiView):
     queryset = Post.objects.none()
     serializer_class = PostSerializer
     filter_backends = [DjangoFilterBackend]
+    filterset_class: Any
 
     def paginate_queryset(self, queryset: Any) -> list[Any]:
-        posts = list(super().paginate_queryset(queryset.as_cards()) or [])
+        if (ids := self.ids_in_order(queryset)) is None:
+            posts = list(super().paginate_queryset(queryset.as_cards()) or [])
+        else:
+            page = super().paginate_queryset(ids) or []
+            found = queryset.order_by().as_cards().in_bulk(page)
+            posts = [found[post_id] for post_id in page if post_id in found]
         mark_reactions(self.reader, posts)
         return posts
+
+    def ids_in_order(self, posts: PostQuerySet) -> Any:
+        """None if the queryset itself is to be paged."""
+        may_order = "ordering" in self.filterset_class.base_filters
+        is_hot = may_order and self.request.query_params.get("ordering") == "hot"
+        return Sliced(posts.count, posts.hottest_ids) if is_hot else None
 
 
 @extend_schema_view(list=extend_schema(description="Public posts, newest first by default."))
@@ -61,17 +73,8 @@ class PostViewSet(ViewSetMixin, PostListView):
     def filter_queryset(self, queryset: Any) -> Any:
         return queryset if self.detail else super().filter_queryset(queryset)
 
-    def paginate_queryset(self, queryset: Any) -> list[Any]:
-        if (ids := self._shelved()) is None:
-            return super().paginate_queryset(queryset)
-        page = list(map(int, ApiView.paginate_queryset(self, ids) or []))
-        found = queryset.order_by().as_cards().in_bulk(page)
-        posts = [found[post_id] for post_id in page if post_id in found]
-        mark_reactions(self.reader, posts)
-        return posts
-
-    def _shelved(self) -> Any:
-        """The list's ids, if it is one that pages show too and so needs no counting."""
+    def ids_in_order(self, posts: PostQuerySet) -> Any:
+        """A list that pages show too needs no counting."""
         asked = {name: str(text) for name, text in self.request.query_params.items() if text}
         only: dict[str, Any] = {}
         for name, model in (("category", Category), ("tag", Tag)):
@@ -79,11 +82,10 @@ class PostViewSet(ViewSetMixin, PostListView):
                 only[name] = label.pk
         if language := language_named(asked.get("language", "")):
             only["language"] = language
-        is_hot = asked.get("ordering") == "hot"
-        if asked.keys() - {"page", "page_size", "ordering", *only} or (is_hot and "tag" in only):
-            return None
-        shelf = shelf_for(self.reader.viewer)
-        return shelf.hottest(self.reader.viewer, **only) if is_hot else shelf.newest(**only)
+        if asked.keys() - {"page", "page_size", "ordering", *only}:
+            return super().ids_in_order(posts)
+        lists = Lists(self.reader.viewer)
+        return (lists.hottest if asked.get("ordering") == "hot" else lists.newest)(**only)
 
     def get_serializer_class(self) -> type[BaseSerializer[Post]]:
         return PostSerializer if self.action == "list" else PostInputSerializer

@@ -6,8 +6,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from blogrec.blog.lists import Lists
 from blogrec.blog.models import Site
-from blogrec.blog.shelves import shelf_for
 from blogrec.blog.uploads import save_image
 from blogrec.core import images
 from blogrec.webkit.api.base import ApiView
@@ -64,6 +64,6 @@ class ArchiveView(ApiView):
     @extend_schema(responses=MonthSerializer(many=True))
     def get(self, request: Request) -> Response:
         """Months that have posts, newest first."""
-        counts = shelf_for(self.reader.viewer).months()
+        counts = Lists(self.reader.viewer).months()
         months: Any = [{"month": f"{month:%Y-%m}", "post_count": count} for month, count in counts]
         return self.get_paginated_response(self.paginate_queryset(months))

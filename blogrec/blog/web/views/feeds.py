@@ -15,12 +15,12 @@ from django.utils.html import escape
 from django.views.decorators.http import conditional_page, require_safe
 
 from blogrec.accounts.queries import called
+from blogrec.blog.lists import Lists
 from blogrec.blog.models import Category, Post, PostQuerySet, Tag
-from blogrec.blog.shelves import shelf_for
 from blogrec.blog.web.language_filter import asked_language, language_query
 from blogrec.core.languages import Language
 from blogrec.friends.rules import people_visible_to
-from blogrec.webkit.site import pulse_of, site_of
+from blogrec.webkit.site import site_of, state_of
 
 LENGTH = 20
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -58,9 +58,9 @@ class _PostFeed(Feed):
         return replace(source, title=title, path=source.path + language_query(language))
 
     def _source(self, request: HttpRequest, language: str, names: dict[str, str]) -> _Source:
-        site, shelf = site_of(request), shelf_for(AnonymousUser(), pulse_of(request))
+        site, lists = site_of(request), Lists(AnonymousUser(), state_of(request))
         # A feed is the same for all who ask, so it has every version unless it names a language.
-        newest = partial(shelf.newest, language=language, prefer="")
+        newest = partial(lists.newest, language=language, prefer="")
         if username := names.get("username"):
             author = get_object_or_404(called(people_visible_to(request.user), username))
             title = f"{author.display_name} · {site.name}"

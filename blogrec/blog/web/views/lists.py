@@ -11,10 +11,10 @@ from blogrec.blog.archive import FIRST_YEAR, LAST_YEAR
 from blogrec.blog.models import Category, Post, Tag
 from blogrec.blog.web.cards import cards_of
 from blogrec.blog.web.language_filter import asked_language, filter_context
+from blogrec.blog.web.list_pages import list_page
 from blogrec.friends.rules import people_visible_to
 from blogrec.webkit.paging import page_of
-from blogrec.webkit.reuse import shared_page, welcome_of
-from blogrec.webkit.site import shelf_of
+from blogrec.webkit.site import lists_of
 
 TAGS_PER_PAGE = 200
 
@@ -24,13 +24,13 @@ def latest(request: HttpRequest) -> HttpResponse:
 
 
 def hot(request: HttpRequest) -> HttpResponse:
-    ids = shelf_of(request).hottest(request.user, language=asked_language(request))
+    ids = lists_of(request).hottest(language=asked_language(request))
     return _list(request, "blog/lists/hot.html", ids)
 
 
 def category(request: HttpRequest, slug: str) -> HttpResponse:
     found = get_object_or_404(Category, slug=slug)
-    ids = shelf_of(request).hottest(request.user, found.pk, asked_language(request))
+    ids = lists_of(request).hottest(category=found.pk, language=asked_language(request))
     return _list(request, "blog/lists/category.html", ids, category=found)
 
 
@@ -60,31 +60,24 @@ def month(request: HttpRequest, year: int, month: int) -> HttpResponse:
 
 
 def topics(request: HttpRequest) -> HttpResponse:
-    shelf = shelf_of(request)
-    tags = page_of(request, shelf.tags(), TAGS_PER_PAGE)
+    lists = lists_of(request)
+    tags = page_of(request, lists.tags(), TAGS_PER_PAGE)
     return render(
-        request, "blog/lists/topics.html", {"categories": shelf.categories(), "page": tags}
+        request, "blog/lists/topics.html", {"categories": lists.categories(), "page": tags}
     )
 
 
 def archive(request: HttpRequest) -> HttpResponse:
-    months = shelf_of(request).months(asked_language(request))
+    months = lists_of(request).months(asked_language(request))
     return render(request, "blog/lists/archive.html", {"months": months, **filter_context(request)})
 
 
 def _newest(request: HttpRequest, **only: Any) -> Any:
-    return shelf_of(request).newest(language=asked_language(request), **only)
+    return lists_of(request).newest(language=asked_language(request), **only)
 
 
 def _list(request: HttpRequest, template: str, ids: Any, **subject: Any) -> HttpResponse:
     page = page_of(request, ids)
+    cards = cards_of(request, {post_id: {} for post_id in page.object_list})
     # A page about a subject shows who follows it, and more that differs between visitors.
-    shown = None if subject else shelf_of(request).key
-    return shared_page(
-        request,
-        template,
-        shown,
-        lambda: {"page": page, **filter_context(request), **subject},
-        cards=list(cards_of(request, list(map(int, page.object_list))).values()),
-        welcome=welcome_of(request),
-    )
+    return list_page(request, template, page, cards, filter_context(request), **subject)

@@ -1,19 +1,21 @@
 """Which of the index's matches one viewer may see, asked of the database at each search."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from django.db import connection
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 from django.db.models.expressions import RawSQL
+from django.utils import timezone
 
 from blogrec.accounts.models import Viewer
 from blogrec.blog.models import Post, PostQuerySet
 from blogrec.core.bulk import batches, fetch_rows
+from blogrec.core.compiled import compiled
 
-_IDS = "/* ids */"
-_MOST_BOUND = 100
+_SIZES = (8, 32, 128, 512)
+_AT_ONCE = _SIZES[-1]
 
 
 def listed(ids: Iterable[int]) -> RawSQL:
@@ -26,31 +28,27 @@ def among(posts: PostQuerySet, ids: Sequence[int]) -> PostQuerySet:
     return _among(posts, listed(ids))
 
 
-def _among(posts: PostQuerySet, ids: RawSQL) -> PostQuerySet:
+def _among(posts: PostQuerySet, ids: RawSQL | list[int]) -> PostQuerySet:
     # The rule is a subquery so that the ids lead, not an index that the rule happens to fit.
     chosen = Post.objects.filter(pk__in=ids).order_by()
     return chosen.filter(Exists(posts.filter(pk=OuterRef("pk"))))
 
 
-class Sight:
+class VisiblePosts:
     def __init__(self, viewer: Viewer) -> None:
-        self.posts = Post.objects.visible_to(viewer)
+        self._viewer = viewer
 
     @cached_property
-    def _statement(self) -> tuple[str, Any]:
-        """Written once, since writing it takes longer than running it."""
-        return _among(self.posts, RawSQL(_IDS, [])).values_list("pk").query.sql_with_params()
+    def posts(self) -> PostQuerySet:
+        return Post.objects.visible_to(self._viewer)
 
-    def visible(self, ids: list[int]) -> list[int]:
-        statement, parameters = self._statement
-        if len(ids) <= _MOST_BOUND:
-            # The text then repeats, and SQLite reuses what it compiled. The ids come first in it.
-            written, parameters = ["%s"] * len(ids), (*ids, *parameters)
-        else:
-            written = [str(post) for post in ids]
-        with connection.cursor() as cursor:
-            cursor.execute(statement.replace(_IDS, ",".join(written) or "NULL"), parameters)
-            found = {post for (post,) in cursor.fetchall()}
+    def keep(self, ids: list[int]) -> list[int]:
+        """Those that the viewer may see, in the same order."""
+        now, found = timezone.now(), set[int]()
+        for some in batches(ids, _AT_ONCE):
+            # Padded, so that a few statements serve every length.
+            padding = some[:1] * (min(size for size in _SIZES if size >= len(some)) - len(some))
+            found.update(post for (post,) in _visible(self._viewer, now, [*some, *padding]))
         return [post for post in ids if post in found]
 
     def texts(self, ids: list[int]) -> Iterator[tuple[Any, ...]]:
@@ -58,3 +56,8 @@ class Sight:
         for some in batches(ids, 100):
             posts = among(self.posts, some)
             yield from fetch_rows(posts.values_list("pk", "title", "summary", "html"))
+
+
+@compiled
+def _visible(viewer: Viewer, now: datetime, ids: list[int]) -> QuerySet[Post, Any]:
+    return _among(Post.objects.visible_to(viewer, now=now), ids).values_list("pk")
