@@ -38,7 +38,7 @@ class PostListView(mixins.ListModelMixin, ApiView):
     queryset = Post.objects.none()
     serializer_class = PostSerializer
     filter_backends = [DjangoFilterBackend]
-    filterset_class: Any
+    filterset_class: Any = None
 
     def paginate_queryset(self, queryset: Any) -> list[Any]:
         if (ids := self.ids_in_order(queryset)) is None:
@@ -52,7 +52,7 @@ class PostListView(mixins.ListModelMixin, ApiView):
 
     def ids_in_order(self, posts: PostQuerySet) -> Any:
         """None if the queryset itself is to be paged."""
-        may_order = "ordering" in self.filterset_class.base_filters
+        may_order = self.filterset_class and "ordering" in self.filterset_class.base_filters
         is_hot = may_order and self.request.query_params.get("ordering") == "hot"
         return Sliced(posts.count, posts.hottest_ids) if is_hot else None
 

@@ -1,6 +1,7 @@
 """Atom feeds. They hold what a guest may see, whoever asks."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
@@ -42,7 +43,7 @@ class _Source:
     description: str
     path: str
     # Newest first.
-    ids: Any
+    ids: Sequence[int]
 
 
 class _PostFeed(Feed):
@@ -105,7 +106,7 @@ class _PostFeed(Feed):
 
     def items(self, source: _Source) -> PostQuerySet:
         posts = Post.objects.listed_for(AnonymousUser()).newest_first().defer("body", "toc")
-        posts = posts.filter(pk__in=source.ids[:LENGTH].tolist())
+        posts = posts.filter(pk__in=source.ids[:LENGTH])
         return posts.select_related("author", "category").prefetch_related("tags", "old_slugs")
 
     def item_guid(self, post: Post) -> str:
