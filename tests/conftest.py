@@ -4,9 +4,13 @@ import uuid
 import hypothesis
 import pytest
 from django.conf import settings as django_settings
+from django.contrib.auth.models import Permission
 from django.test import override_settings
 
 from hadoop.runners.local import ForkingRunner
+from tests.api import Api
+from tests.factories import make_post, make_user
+from tests.mail.mailbox import mail_server
 from worker.stages import LocalRunner
 
 hypothesis.settings.register_profile(
@@ -69,3 +73,46 @@ def stages_in_this_process(request, monkeypatch):
             return inline.counters()
 
     monkeypatch.setattr(LocalRunner, "_launch", launch)
+
+
+@pytest.fixture
+def api(db):
+    return Api
+
+
+@pytest.fixture
+def guest(api):
+    return api()
+
+
+@pytest.fixture
+def member(api):
+    return api(make_user("member"))
+
+
+@pytest.fixture
+def ann(db):
+    return make_user("ann", email="ann@example.org")
+
+
+@pytest.fixture
+def bob(db):
+    return make_user("bob")
+
+
+@pytest.fixture
+def post(db):
+    return make_post("Hello", author=make_user("writer"))
+
+
+@pytest.fixture
+def moderator(db):
+    user = make_user("mod", is_staff=True)
+    user.user_permissions.add(Permission.objects.get(codename="moderate"))
+    return user
+
+
+@pytest.fixture
+def inbox(settings):
+    with mail_server(settings) as inbox:
+        yield inbox

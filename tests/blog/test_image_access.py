@@ -13,7 +13,7 @@ from blogrec.blog.uploads import upload_image
 from tests.blog.pictures import picture, upload
 from tests.factories import command, make_post, make_user
 from tests.friends.site import befriend
-from tests.web.pages import signed_in
+from tests.pages import signed_in
 
 pytestmark = pytest.mark.django_db
 

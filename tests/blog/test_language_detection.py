@@ -4,7 +4,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from blogrec.blog.models import Post
 from tests.factories import make_post, make_user
-from tests.web.pages import titles
+from tests.pages import titles
 
 CODE = "```python\n" + "# this is the value that we return to the caller\n" * 50 + "```\n"
 CHINESE_CODE = (

@@ -7,7 +7,7 @@ from blogrec.blog.actions import update_post
 from blogrec.blog.models import Post
 from blogrec.core import markdown
 from tests.factories import make_post, make_user
-from tests.web.pages import signed_in
+from tests.pages import signed_in
 
 
 @pytest.fixture

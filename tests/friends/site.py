@@ -4,8 +4,8 @@ import html
 import re
 
 from blogrec.friends import actions
-from tests.web.api.conftest import Api
-from tests.web.pages import signed_in
+from tests.api import Api
+from tests.pages import signed_in
 
 
 def befriend(one, other):

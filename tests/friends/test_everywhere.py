@@ -8,7 +8,7 @@ from blogrec.follows.actions import set_following
 from blogrec.friends import actions
 from tests.factories import command, favorite, like, make_post, make_user
 from tests.friends.site import befriend
-from tests.web.pages import signed_in
+from tests.pages import signed_in
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

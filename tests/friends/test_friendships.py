@@ -10,11 +10,11 @@ from django.test import Client
 from blogrec.friends import actions
 from blogrec.friends.models import Block, Friendship
 from blogrec.notifications.models import Notification
+from tests.api import Api
+from tests.browser import open_page
 from tests.factories import make_post, make_user
 from tests.friends.site import befriend, in_api, on_page, press
-from tests.web.api.conftest import Api
-from tests.web.browser import open_page
-from tests.web.pages import signed_in, titles
+from tests.pages import signed_in, titles
 
 pytestmark = pytest.mark.django_db
 

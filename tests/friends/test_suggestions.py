@@ -3,10 +3,10 @@ import pytest
 from django.core.management import CommandError
 
 from blogrec.accounts.models import User
+from tests.api import Api
 from tests.factories import command, favorite, like, make_post, make_user, read
 from tests.friends.site import befriend, in_api, on_page, press
-from tests.web.api.conftest import Api
-from tests.web.pages import signed_in
+from tests.pages import signed_in
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

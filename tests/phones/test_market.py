@@ -1,8 +1,8 @@
 import pytest
 
 from tests.factories import command, make_user
+from tests.pages import signed_in
 from tests.phones.logs import MARKET, line
-from tests.web.pages import signed_in
 
 PAGE, API = "/dashboard/phones/", "/api/v1/metrics/phones/"
 

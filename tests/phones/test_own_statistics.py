@@ -4,7 +4,7 @@ import pytest
 
 from blogrec.behavior.models import Event, GuestEvent, Kind
 from tests.factories import make_post, make_user
-from tests.web.pages import signed_in
+from tests.pages import signed_in
 
 PAGE, API = "/me/statistics/", "/api/v1/me/statistics/"
 DAYS = {"from": "2024-03-04", "to": "2024-03-06"}

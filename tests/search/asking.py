@@ -4,7 +4,7 @@ from django.test import Client
 
 from blogrec.core.registry import JOBS
 from tests.factories import command
-from tests.web.pages import signed_in
+from tests.pages import signed_in
 
 
 def rebuild():

@@ -9,10 +9,10 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from search.models import QUERY_LENGTH, QueryCount, SynonymGroup
+from tests.browser import open_page
 from tests.factories import make_post, make_user
+from tests.pages import signed_in
 from tests.search.asking import ask, found, rebuild, tick
-from tests.web.browser import open_page
-from tests.web.pages import signed_in
 
 pytestmark = pytest.mark.django_db
 

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
+from tests.browser import open_page
 from tests.factories import PASSWORD, command, favorite, like, make_post, make_user
-from tests.web.browser import open_page
 
 
 def test_a_favorite_and_a_run_change_for_you(live_server):

@@ -2,7 +2,7 @@ import pytest
 
 from blogrec.blog.models import Post
 from tests.factories import make_post, make_user
-from tests.web.pages import signed_in
+from tests.pages import signed_in
 
 pytestmark = pytest.mark.django_db
 

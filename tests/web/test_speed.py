@@ -14,7 +14,7 @@ from blogrec.friends.actions import block
 from blogrec.friends.models import Friendship
 from recommend.web import read_next
 from tests.factories import favorite, like, make_post, make_user
-from tests.web.pages import button, queries, react, signed_in, titles
+from tests.pages import button, queries, react, signed_in, titles
 
 pytestmark = pytest.mark.django_db
 
@@ -25,7 +25,7 @@ def no_expiry(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("url", "first_visit", "return_visit"), [("/", 2, 3), ("/hot/", 5, 6), ("/posts/one/", 6, 5)]
+    ("url", "first_visit", "return_visit"), [("/", 2, 3), ("/hot/", 4, 5), ("/posts/one/", 6, 5)]
 )
 def test_a_guests_queries(url, first_visit, return_visit):
     make_post("One", category="Food", tags=["tea"])

@@ -5,7 +5,7 @@ from django.http import HttpRequest
 
 from blogrec.webkit.shared_html import shared_html, shared_page
 from tests.factories import make_user
-from tests.web.pages import signed_in
+from tests.pages import signed_in
 
 pytestmark = pytest.mark.django_db
 
