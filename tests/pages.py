@@ -26,7 +26,9 @@ def queries(client, url):
     statements = []
 
     def note(execute, sql, *rest):
-        statements.append(sql)
+        # Under a second wrapper, `compiled` is only tracing a statement.
+        if len(connection.execute_wrappers) == 1:
+            statements.append(sql)
         return execute(sql, *rest)
 
     with connection.execute_wrapper(note):

@@ -7,7 +7,6 @@ import pytest
 import time_machine
 from django.utils import timezone
 
-from blogrec.blog import shelves
 from tests.factories import make_post
 
 
@@ -36,7 +35,6 @@ def test_changes_stamped_long_before_their_commit(commit, write, client):
 
 
 def test_imported_likes_reorder_deep_hot_pages(commit, write, client, monkeypatch):
-    monkeypatch.setattr(shelves, "LIVE_HEAT_DEPTH", 0)
     liked, _ = make_post("Older post"), make_post("Newer post")
 
     def leads():
