@@ -9,6 +9,7 @@ from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, TypeVar
+from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 import environ
@@ -61,6 +62,17 @@ def networks(name: str) -> list[ipaddress.IPv4Network | ipaddress.IPv6Network]:
         lambda _: [ipaddress.ip_network(word) for word in words(name)],
         "a list of addresses or networks such as 127.0.0.1,10.0.0.0/8",
     )
+
+
+def site_url(name: str) -> str:
+    def parse(value: str) -> str:
+        url = urlsplit(value)
+        is_plain = not (url.path.strip("/") or url.query or url.fragment or url.username)
+        if url.scheme not in ("http", "https") or not url.hostname or url.port == 0 or not is_plain:
+            raise ValueError(value)
+        return f"{url.scheme}://{url.netloc.encode('idna').decode().lower()}"
+
+    return text(name) and _parsed(name, "", parse, "like https://blog.example.org, with no path")
 
 
 def time_zone(name: str) -> str:

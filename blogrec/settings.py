@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import django_stubs_ext
+from django.http.request import split_domain_port
 
 from blogrec import environment as env
 
@@ -21,7 +22,10 @@ CODE_ROOT = Path(__file__).parent.parent
 HOME = env.home("BLOGREC_HOME")
 SECRET_KEY = env.secret_key("BLOGREC_SECRET_KEY", HOME / "secret-key")
 DEBUG = env.flag("BLOGREC_DEBUG")
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.words("BLOGREC_HOSTS")]
+SITE_URL = env.site_url("BLOGREC_URL")
+_HOSTS = [split_domain_port(SITE_URL.partition("://")[2])[0]] if SITE_URL else []
+_HOSTS += env.words("BLOGREC_HOSTS")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *_HOSTS]
 TRUSTED_PROXIES = env.networks("BLOGREC_TRUSTED_PROXIES")
 IMAGE_NETWORKS = env.networks("BLOGREC_IMAGE_NETWORKS")
 REDIS_URL = env.redis_url("REDIS_URL")
@@ -75,11 +79,9 @@ EMAIL_USE_TLS, EMAIL_USE_SSL = _SMTP_SECURITY == "starttls", _SMTP_SECURITY == "
 EMAIL_PORT = env.number("BLOGREC_SMTP_PORT", 465 if EMAIL_USE_SSL else 587)
 EMAIL_TIMEOUT = 10
 # Providers accept mail only from the address that signed in, or from the owner's own domain.
-_OWN_DOMAIN = next(
-    (host.lstrip(".") for host in env.words("BLOGREC_HOSTS") if host != "*"), "localhost"
-)
+OWN_DOMAIN = next((host.lstrip(".") for host in _HOSTS if host != "*"), "localhost")
 DEFAULT_FROM_EMAIL = env.text(
-    "BLOGREC_MAIL_FROM", EMAIL_HOST_USER if "@" in EMAIL_HOST_USER else f"blogrec@{_OWN_DOMAIN}"
+    "BLOGREC_MAIL_FROM", EMAIL_HOST_USER if "@" in EMAIL_HOST_USER else f"blogrec@{OWN_DOMAIN}"
 )
 
 # Django

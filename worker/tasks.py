@@ -11,6 +11,7 @@ from blogrec.core.actions import request_run
 from blogrec.core.models import JobState, Run
 from blogrec.core.queries import job_states
 from blogrec.core.registry import JOBS
+from blogrec.core.schedule import every_five_seconds, every_hour
 from blogrec.mail import outbox
 from blogrec.mail.models import Mail
 from blogrec.meaning import fetch_state
@@ -65,12 +66,14 @@ def tick() -> None:
             job.refresh()
         except Exception:
             logger.exception("Could not refresh %s", job.name)
+    every_five_seconds.send_robust(None)
 
 
 @app.task
 def tidy() -> None:
     call_command("clearsessions")
     outbox.forget_old()
+    every_hour.send_robust(None)
     if not settings.REDIS_URL:
         # The embedded broker only marks a message as delivered.
         with closing(sqlite3.connect(settings.BROKER_FILE, timeout=30)) as broker, broker:

@@ -5,7 +5,9 @@ from functools import wraps
 from http import HTTPStatus
 from typing import Any, cast
 
+from django.conf import settings
 from django.contrib import messages
+from django.contrib.auth.decorators import permission_required
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
@@ -81,7 +83,7 @@ def next_url(request: HttpRequest, default: str = "") -> str:
 
 def origin_of(request: HttpRequest) -> str:
     """For links that leave the site. Django has checked the host against ALLOWED_HOSTS."""
-    return f"{request.scheme}://{request.get_host()}"
+    return settings.SITE_URL or f"{request.scheme}://{request.get_host()}"
 
 
 def staff_only(view: View) -> View:
@@ -97,3 +99,7 @@ def staff_only(view: View) -> View:
         return redirect_to_login(request.get_full_path())
 
     return never_cache(guarded)
+
+
+def staff_with(permission: str) -> Callable[[View], View]:
+    return lambda view: staff_only(permission_required(permission, raise_exception=True)(view))

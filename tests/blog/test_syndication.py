@@ -85,3 +85,12 @@ def test_staff_name_the_site(client):
     assert '<img src="/media/' in page
     assert "/register/" not in page
     assert texts(client.get("/feed.xml"), "{*}title") == ["茶馆"]
+
+
+def test_the_sites_public_address_is_used_wherever_it_is_asked_from(client, settings):
+    settings.SITE_URL = "https://blog.example.org"
+    make_post("One", body="[Hot](/hot/)")
+    for path in ("/feed.xml", "/sitemap.xml", "/sitemap-0.xml", "/robots.txt", "/posts/one/"):
+        text = client.get(path).text
+        assert "https://blog.example.org/" in text
+        assert "testserver" not in text

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.http import HttpRequest
 from rest_framework.exceptions import Throttled, UnsupportedMediaType
 from rest_framework.generics import GenericAPIView
-from rest_framework.permissions import SAFE_METHODS
+from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -64,3 +64,11 @@ class ApiView(GenericAPIView[Any]):
         serializer = self.get_serializer(instance, data=self.request.data, partial=partial)
         serializer.is_valid(raise_exception=True)
         return serializer.validated_data
+
+
+def staff_with(permission: str) -> type[BasePermission]:
+    class StaffWith(BasePermission):
+        def has_permission(self, request: Request, view: Any) -> bool:
+            return request.user.is_staff and request.user.has_perm(permission)
+
+    return StaffWith

@@ -7,13 +7,14 @@ from urllib.parse import urlencode
 from django import template
 from django.core.paginator import Page
 from django.urls import reverse
-from django.utils.encoding import escape_uri_path
+from django.utils.encoding import escape_uri_path, iri_to_uri
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from heroicons.templatetags.heroicons import heroicon_outline
 
 from blogrec.accounts.models import User
 from blogrec.blog.models import Site
+from blogrec.webkit.guards import origin_of
 from blogrec.webkit.site import site_of
 
 register = template.Library()
@@ -76,7 +77,7 @@ def current_site(context: template.Context) -> Site:
 
 @register.simple_tag(takes_context=True)
 def absolute(context: template.Context, path: str) -> str:
-    return context["request"].build_absolute_uri(path)
+    return origin_of(context["request"]) + iri_to_uri(path)
 
 
 @register.simple_tag(takes_context=True)
@@ -85,4 +86,4 @@ def canonical_url(context: template.Context) -> str:
     request, number = context["request"], getattr(context.get("page"), "number", 1)
     kept = {"language": context.get("only_language"), "page": number > 1 and number}
     query = urlencode({name: value for name, value in kept.items() if value})
-    return request.build_absolute_uri(escape_uri_path(request.path) + (query and f"?{query}"))
+    return origin_of(request) + escape_uri_path(request.path) + (query and f"?{query}")

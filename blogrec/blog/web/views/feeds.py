@@ -8,9 +8,10 @@ from functools import partial
 from typing import Any
 
 from django.contrib.auth.models import AnonymousUser
-from django.contrib.syndication.views import Feed, add_domain
+from django.contrib.syndication.views import Feed
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
+from django.utils.encoding import iri_to_uri
 from django.utils.feedgenerator import Atom1Feed
 from django.utils.html import escape
 from django.views.decorators.http import conditional_page, require_safe
@@ -21,6 +22,7 @@ from blogrec.blog.models import Category, Post, PostQuerySet, Tag
 from blogrec.blog.web.language_filter import asked_language, language_query
 from blogrec.core.languages import Language
 from blogrec.friends.rules import people_visible_to
+from blogrec.webkit.guards import origin_of
 from blogrec.webkit.site import site_of, state_of
 
 LENGTH = 20
@@ -41,7 +43,7 @@ class _FullTextAtom(Atom1Feed):
 class _Source:
     title: str
     description: str
-    path: str
+    url: str
     # Newest first.
     ids: Sequence[int]
 
@@ -52,11 +54,12 @@ class _PostFeed(Feed):
     def get_object(self, request: HttpRequest, **names: str) -> _Source:
         language = asked_language(request)
         source = self._source(request, language, names)
+        source = replace(source, url=origin_of(request) + source.url)
         if not language:
             return source
         # A reader may subscribe to both, so each has its own title and id.
         title = f"{source.title} ({Language(language).label})"
-        return replace(source, title=title, path=source.path + language_query(language))
+        return replace(source, title=title, url=source.url + language_query(language))
 
     def _source(self, request: HttpRequest, language: str, names: dict[str, str]) -> _Source:
         site, lists = site_of(request), Lists(AnonymousUser(), state_of(request))
@@ -83,14 +86,13 @@ class _PostFeed(Feed):
         feed = super().get_feed(source, request)
         # Atom wants an author for every entry, and imported posts may have none.
         feed.feed["author_name"] = _text(site_of(request).name)
-        if language := asked_language(request):
+        origin, language = origin_of(request), asked_language(request)
+        feed.feed["feed_url"] = origin + iri_to_uri(request.path) + language_query(language)
+        if language:
             feed.feed["language"] = language
-            feed.feed["feed_url"] += language_query(language)
-        home = request.build_absolute_uri("/")
+        home = f"{origin}/"
         for item in feed.items:
-            item["unique_id"] = add_domain(
-                request.get_host(), item["unique_id"], request.is_secure()
-            )
+            item["link"], item["unique_id"] = origin + item["path"], origin + item["unique_id"]
             # Many feed readers ignore xml:base.
             item["html"] = _LOCAL_ADDRESS.sub(lambda found: found[1] + home, item["html"])
         return feed
@@ -102,7 +104,7 @@ class _PostFeed(Feed):
         return _text(source.description) or None
 
     def link(self, source: _Source) -> str:
-        return source.path
+        return source.url
 
     def items(self, source: _Source) -> PostQuerySet:
         posts = Post.objects.listed_for(AnonymousUser()).newest_first().defer("body", "toc")
@@ -132,7 +134,8 @@ class _PostFeed(Feed):
 
     def item_extra_kwargs(self, post: Post) -> dict[str, Any]:
         cover = f'<p><img src="{escape(post.cover)}" alt=""></p>' if post.cover else ""
-        return {"html": _text(cover + post.html), "language": post.language}
+        html = _text(cover + post.html)
+        return {"html": html, "language": post.language, "path": post.get_absolute_url()}
 
 
 def _text(text: str) -> str:

@@ -12,6 +12,7 @@ from django.views.decorators.http import require_safe
 
 from blogrec.accounts.models import User
 from blogrec.blog.models import Category, Post, Tag
+from blogrec.webkit.guards import origin_of
 
 POSTS_PER_PART = 1000
 # The protocol allows 50,000 addresses in a file.
@@ -65,11 +66,11 @@ def part(request: HttpRequest, number: int) -> HttpResponse:
 @require_safe
 def robots(request: HttpRequest) -> HttpResponse:
     closed = [f"Disallow: {path}" for path in ("/admin/", "/api/", "/me/", "/search/", "/for-you/")]
-    sitemap = request.build_absolute_uri(reverse("sitemap"))
+    sitemap = origin_of(request) + reverse("sitemap")
     lines = ["User-agent: *", *closed, f"Sitemap: {sitemap}", ""]
     return HttpResponse("\n".join(lines), content_type="text/plain; charset=utf-8")
 
 
 def _xml(request: HttpRequest, template: str, entries: object) -> HttpResponse:
-    context = {"origin": request.build_absolute_uri("/").rstrip("/"), "entries": entries}
+    context = {"origin": origin_of(request), "entries": entries}
     return render(request, template, context, content_type="application/xml; charset=utf-8")
