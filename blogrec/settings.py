@@ -28,6 +28,7 @@ _HOSTS += env.words("BLOGREC_HOSTS")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *_HOSTS]
 TRUSTED_PROXIES = env.networks("BLOGREC_TRUSTED_PROXIES")
 IMAGE_NETWORKS = env.networks("BLOGREC_IMAGE_NETWORKS")
+WEBHOOK_NETWORKS = env.networks("BLOGREC_WEBHOOK_NETWORKS")
 REDIS_URL = env.redis_url("REDIS_URL")
 
 # Jobs
@@ -97,6 +98,7 @@ INSTALLED_APPS = [
     "search",
     "blogrec.transfer",
     "blogrec.moderation",
+    "blogrec.webhooks",
     "blogrec.comments",
     "blogrec.follows",
     "blogrec.meaning",

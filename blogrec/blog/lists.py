@@ -5,7 +5,6 @@ Counting takes time in proportion to the site, so answers are kept until a post 
 
 import sys
 import time
-from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from datetime import date
 from typing import Any, TypeVar
@@ -16,8 +15,10 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from blogrec.accounts.models import User, Viewer
+from blogrec.blog.archive import count_months
 from blogrec.blog.models import Category, Post, PostQuerySet, Tag
 from blogrec.blog.site_state import SiteState, site_state
+from blogrec.core.bulk import fetch_rows
 from blogrec.core.languages import Language, reader_language
 from blogrec.core.memo import Memo
 from blogrec.friends.rules import ties_of
@@ -116,13 +117,13 @@ class Lists:
 
     def months(self, language: str = "") -> list[tuple[date, int]]:
         """Those with posts and how many, newest first."""
-        zone, prefer = timezone.get_default_timezone(), self._preferred()
+        prefer = self._preferred()
 
         def count() -> list[tuple[date, int]]:
-            posts = self._posts(language=language, prefer=prefer)
-            times = posts.values_list("published_at", flat=True).iterator()
-            months = Counter(at.astimezone(zone).date().replace(day=1) for at in times if at)
-            return sorted(months.items(), reverse=True)
+            posts = self._posts(language=language, prefer=prefer).exclude(published_at=None)
+            return count_months(
+                sorted(at for (at,) in fetch_rows(posts.values_list("published_at")))
+            )
 
         return self._kept(("months", language, prefer), count)
 
@@ -130,6 +131,11 @@ class Lists:
         return _answers.get_or_make((self._key, timezone.get_default_timezone(), question), answer)
 
     def _count(self, only: dict[str, Any]) -> int:
+        asked = {name: value for name, value in only.items() if value and name != "prefer"}
+        # The sidebar has counted these already.
+        if only["prefer"] == self._preferred() and asked.keys() in ({"category"}, {"tag"}):
+            counts = self.tag_counts() if "tag" in asked else self.category_counts()
+            return counts.get(next(iter(asked.values())), 0)
         return self._kept(("count", *only.items()), lambda: self._posts(**only).count())
 
     def _count_by(self, label: str) -> dict[int, int]:

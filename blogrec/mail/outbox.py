@@ -4,13 +4,13 @@ import logging
 import smtplib
 from collections.abc import Iterable
 from datetime import timedelta
-from threading import Lock, Thread
 
 from django.conf import settings
 from django.core.mail import EmailMessage
-from django.db import connection, transaction
+from django.db import transaction
 from django.utils import timezone
 
+from blogrec.core.background import OnAThread
 from blogrec.mail.models import ERROR_LENGTH, Mail
 
 TRIED_FOR = timedelta(days=1)
@@ -20,7 +20,6 @@ _FIRST_WAIT, _LONGEST_WAIT = timedelta(seconds=15), timedelta(hours=1)
 _LEASE = timedelta(minutes=3)
 
 logger = logging.getLogger(__name__)
-_sending = Lock()
 
 
 def can_send_mail() -> bool:
@@ -50,8 +49,7 @@ def count_recent(user_id: int, purpose: Mail.Purpose, within: timedelta, to: str
 
 
 def send_soon() -> None:
-    """On a thread: neither a request nor the 5-second task may wait for the mail server."""
-    transaction.on_commit(lambda: Thread(target=_send_in_background, daemon=True).start())
+    _sender.start()
 
 
 def send_due() -> None:
@@ -92,13 +90,4 @@ def _is_final(error: Exception) -> bool:
     return isinstance(error, smtplib.SMTPDataError) and error.smtp_code >= 500
 
 
-def _send_in_background() -> None:
-    # One thread a process. What it misses, the next tick finds.
-    if _sending.acquire(blocking=False):
-        try:
-            send_due()
-        except Exception:
-            logger.exception("Could not empty the outbox")
-        finally:
-            _sending.release()
-            connection.close()
+_sender = OnAThread(send_due)

@@ -34,7 +34,7 @@ Loader = Callable[[Sequence[Values]], Sequence[Mapping[str, Any] | None]]
 # Unguessable, so that no post's text can pass for the place of a part.
 _MARK = secrets.token_hex(12)
 # Text, and at the odd places the names of parts.
-_kept: Memo[list[str]] = Memo(72 * 2**20, lambda pieces: 2 * sum(map(len, pieces)) + 2000)
+_kept: Memo[list[str]] = Memo(48 * 2**20, lambda pieces: 2 * sum(map(len, pieces)) + 2000)
 
 
 class _Address(NamedTuple):

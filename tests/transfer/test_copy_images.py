@@ -8,6 +8,7 @@ from ipaddress import ip_address, ip_network
 import pytest
 
 from blogrec.blog.models import Post
+from blogrec.core import outside
 from blogrec.core.images import prepare_image
 from blogrec.transfer import downloads
 from tests.transfer.files import picture
@@ -92,4 +93,4 @@ def test_which_addresses_are_public():
     private = ["0.0.0.0", "192.168.1.1", "169.254.1.1", "100.64.0.1", "224.0.0.1", "::1", "fd00::1"]
     private += ["::ffff:10.0.0.1", "64:ff9b::10.0.0.1", "2002:a00:1::", "fe80::1", "fec0::1"]
     public = ["93.184.215.14", "2606:2800::1"]
-    assert [text for text in private + public if downloads.is_allowed(ip_address(text))] == public
+    assert [text for text in private + public if outside.is_allowed(ip_address(text))] == public

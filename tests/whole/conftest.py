@@ -15,6 +15,7 @@ from blogrec.follows.actions import set_following
 from blogrec.friends.actions import accept_request, send_request
 from blogrec.moderation.actions import report
 from blogrec.moderation.models import Invitation
+from blogrec.webhooks.models import Webhook
 from recommend.actions import dismiss
 from tests.blog.pictures import picture
 from tests.factories import favorite, like, make_post, make_user
@@ -57,5 +58,8 @@ def site(db, client):
         dismissal=dismiss(owner, make_post(MARKUP, author=friend)),
         invitation=Invitation.objects.create(created_by=staff, note=MARKUP),
         run=Run.objects.create(job="recommend", error=MARKUP),
+        delivery=Webhook.objects.create(url=MARKUP, note=MARKUP).deliveries.create(
+            event="test", answer=MARKUP, next_try_at=None
+        ),
         today=timezone.localdate(),
     )

@@ -62,6 +62,7 @@ def address(route, site):
         "/revisions/": {"number": 1},
         "/images/": {"id": site.image.pk},
         "/hidden/": {"id": site.dismissal.pk},
+        "/webhooks/": {"id": site.delivery.webhook_id, "number": site.delivery.pk},
         "/jobs/": {"name": "recommend", "id": site.run.pk},
     }
     for part, overrides in special.items():
