@@ -8,9 +8,11 @@ from django.db import transaction
 from analytics.models import JOB, Day, DayResult, DayTally, Hit, Progress
 from analytics.runs import live_run_id, zone_of
 from blogrec.core.actions import request_run
+from blogrec.core.disk import if_there_is_room
 from blogrec.core.models import Run
 
 
+@if_there_is_room
 def refresh() -> None:
     """Recount the hits that no run has counted, on top of the live run's days.
 

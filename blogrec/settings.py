@@ -173,7 +173,7 @@ CACHES: dict[str, dict[str, Any]] = {
         "OPTIONS": {"IGNORE_EXCEPTIONS": True, "SOCKET_CONNECT_TIMEOUT": 1, "SOCKET_TIMEOUT": 1},
     }
     if REDIS_URL
-    else {"BACKEND": "diskcache.DjangoCache", **HOME_CACHE}
+    else {"BACKEND": "blogrec.core.home_cache.HomeCache", **HOME_CACHE}
 }
 
 AUTH_USER_MODEL = "accounts.User"

@@ -12,6 +12,7 @@ from django.db import Error, connection, transaction
 from django.db.models import F, Sum
 from django.utils import timezone
 
+from blogrec.core.disk import if_there_is_room
 from recommend.models import SlotTally
 
 logger = logging.getLogger(__name__)
@@ -50,7 +51,7 @@ def store() -> None:
 
 
 def totals(days: int) -> list[dict[str, Any]]:
-    store()
+    if_there_is_room(store)()
     recent = SlotTally.objects.filter(day__gt=timezone.localdate() - timedelta(days=days))
     sums = recent.values_list("place", "slot").annotate(Sum("impressions"), Sum("clicks"))
     return [

@@ -7,11 +7,13 @@ from django.db.models import F
 from django.utils import timezone
 
 from blogrec.blog.models import Label
+from blogrec.core.disk import if_there_is_room
 from search.models import LOGGED_LENGTH, QueryCount
 
 DAYS_KEPT = 90
 
 
+@if_there_is_room
 def count_query(text: str, *, found: bool) -> None:
     """For the staff's report. The count is given up rather than keep a reader waiting."""
     which = {"day": timezone.localdate(), "text": Label.fold(text)[:LOGGED_LENGTH]}

@@ -15,6 +15,7 @@ from django.db import Error, connection
 from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 
+from blogrec.core import disk
 from blogrec.core.models import JobState, Run
 from blogrec.core.registry import JOBS, Job
 from blogrec.meaning import fetch_state
@@ -25,6 +26,7 @@ LEAST_FREE_BYTES = 2**30
 # On top of two intervals, for a run that queues behind others.
 JOB_SLACK = timedelta(minutes=10)
 
+_FREE_SPACE = "Free some space, or move BLOGREC_HOME to a larger disk."
 _START_THE_SITE = "Start `blogrec serve`. If it is running, its output says what stops this part."
 
 
@@ -47,12 +49,15 @@ def examine(*, thorough: bool) -> Iterator[Finding]:
     """Only a thorough look reads the migrations and calls the cluster, which takes seconds."""
     yield (database := _find("database", partial(_database, thorough)))
     yield (broker := _find("broker", _redis if settings.REDIS_URL else _embedded_broker))
-    yield _find("job worker", partial(_heartbeat, JOBS_QUEUE), needs=broker)
-    yield _find("live worker", partial(_heartbeat, LIVE_QUEUE), needs=broker)
-    yield _find("beat", partial(_heartbeat, heartbeats.SCHEDULER), needs=broker)
+    room = _find("disk", _disk)
+    # Without Redis, heartbeats are kept in the home.
+    carrier = room if disk.is_full() and not settings.REDIS_URL else broker
+    yield _find("job worker", partial(_heartbeat, JOBS_QUEUE), needs=carrier)
+    yield _find("live worker", partial(_heartbeat, LIVE_QUEUE), needs=carrier)
+    yield _find("beat", partial(_heartbeat, heartbeats.SCHEDULER), needs=carrier)
     if thorough:
         yield _find("runner", _runner)
-    yield _find("disk", _disk)
+    yield room
     yield _find("text model", partial(_text_model, thorough), needs=database)
     for job in JOBS.values():
         yield _find(f"job {job.name}", partial(_job, job), needs=database)
@@ -82,6 +87,8 @@ def _database(thorough: bool) -> str:
                 _require_full_unicode()
         JobState.objects.exists()
     except Error as error:
+        if disk.caused(error):
+            raise Unhealthy(f"The disk is full: {error}", _FREE_SPACE) from error
         mysql_fix = "Start MySQL, and check the address, user and database in DATABASE_URL."
         sqlite_fix = "Check the file's permissions. If it is damaged, move it away and restore."
         raise Unhealthy(error, mysql_fix if is_mysql else sqlite_fix) from error
@@ -117,6 +124,8 @@ def _embedded_broker() -> str:
             with closing(sqlite3.connect(settings.BROKER_FILE)) as broker:
                 broker.execute("SELECT COUNT(*) FROM sqlite_master")
         except sqlite3.Error as error:
+            if disk.caused(error):
+                raise Unhealthy(f"The disk is full: {error}", _FREE_SPACE) from error
             fix = f"Stop the site and delete {settings.BROKER_FILE}; it holds nothing lasting."
             raise Unhealthy(error, fix) from error
     return "embedded"
@@ -147,8 +156,10 @@ def _disk() -> str:
     folders = [folder for folder in (settings.HOME, settings.JOB_FOLDER) if folder.exists()]
     free, folder = min((shutil.disk_usage(folder).free, folder) for folder in folders)
     seen = f"{free / 2**30:,.1f} GiB free in {folder}"
+    if free < disk.FULL_BELOW_BYTES:
+        raise Unhealthy(f"The disk is full: {free // 2**10:,} KiB free in {folder}.", _FREE_SPACE)
     if free < LEAST_FREE_BYTES:
-        raise Unhealthy(f"Only {seen}.", "Free some space, or move BLOGREC_HOME to a larger disk.")
+        raise Unhealthy(f"Only {seen}.", _FREE_SPACE)
     return seen
 
 

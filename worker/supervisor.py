@@ -8,7 +8,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 
 _GRACE_SECONDS = 5
@@ -26,10 +26,12 @@ class CouldNotStart(Exception):
 
 def supervise(
     commands: Mapping[str, Sequence[str]],
+    needed: Collection[str],
     each_second: Callable[[], Sequence[str] | None],
 ) -> None:
     """Run the commands, restarting any that dies, until SIGINT, SIGTERM or SIGHUP.
 
+    Raises CouldNotStart if one that is `needed` fails at once.
     `each_second` may give a further command, which runs once and may fail.
     """
     stopping = threading.Event()
@@ -46,7 +48,7 @@ def supervise(
                     if (code := process.poll()) is None:
                         continue
                     _kill_group(running.pop(name))
-                    if code > 0 and time.monotonic() < startup_ends:
+                    if code > 0 and name in needed and time.monotonic() < startup_ends:
                         raise CouldNotStart(f"The {name} exited with code {code} as it started.")
                     logger.warning("The %s exited with code %s; restarting it.", name, code)
                 if time.monotonic() >= next_start.get(name, 0):

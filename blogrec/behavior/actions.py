@@ -20,6 +20,7 @@ from blogrec.blog.heat import HEAT, HEAT_AFTER_A_READ
 from blogrec.blog.models import Post
 from blogrec.core.bulk import batches
 from blogrec.core.compiled import as_update, compiled
+from blogrec.core.disk import if_there_is_room
 from blogrec.notifications.actions import notify, withdraw
 from blogrec.notifications.models import Notification
 
@@ -32,6 +33,7 @@ def record_read(reader: Reader, post: Post, user_agent: str = "") -> None:
         record_first_read(reader, post, user_agent)
 
 
+@if_there_is_room
 def record_first_read(reader: Reader, post: Post, user_agent: str = "") -> None:
     """For a reader who had no view of the post a moment ago. Few statements, as it is frequent."""
     is_bot = not reader.viewer.is_authenticated and _is_crawler(user_agent[:500])

@@ -3,9 +3,10 @@
 from functools import cached_property
 from typing import Any
 
-from diskcache import DjangoCache
 from django.conf import settings
 from django_redis import cache
+
+from blogrec.core.home_cache import HomeCache
 
 
 class RedisCache(cache.RedisCache):
@@ -20,6 +21,6 @@ class RedisCache(cache.RedisCache):
         return self._in_home.incr(*args, **kwargs) if count is None else count
 
     @cached_property
-    def _in_home(self) -> DjangoCache:
+    def _in_home(self) -> HomeCache:
         options = settings.HOME_CACHE | {"KEY_PREFIX": self.key_prefix}
-        return DjangoCache(settings.HOME_CACHE["LOCATION"], options)
+        return HomeCache(settings.HOME_CACHE["LOCATION"], options)

@@ -131,6 +131,11 @@ def test_mysql_crashes_under_writers_and_a_running_job(site, community, mysql):
             mysql.kill()
             response = site.client().get("/healthz")
             assert (response.status_code, response.json()["status"]) == (503, "down")
+            page, listing = site.client().get("/"), community.bob.get("/api/v1/posts/")
+            for answer in (page, listing):
+                assert (answer.status_code, answer.headers["Retry-After"]) == (503, "30")
+            assert "database is not answering" in page.text
+            assert "database is not answering" in listing.json()["detail"]
             assert "Fix: Start MySQL" in site.command("doctor").stdout
             time.sleep(2 * TICK_SECONDS)
             mysql.start()

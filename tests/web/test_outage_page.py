@@ -12,4 +12,5 @@ def test_a_failing_database_is_answered_with_503(path):
     with connection.execute_wrapper(fail):
         response = Client(raise_request_exception=False).get(path)
     assert (response.status_code, response["Retry-After"]) == (503, "30")
-    assert ">503<" in response.text and "try again in a moment" in response.text
+    said = response.json()["detail"] if "api" in path else response.text
+    assert "database is not answering" in said and "try again in a moment" in said

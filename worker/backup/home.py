@@ -9,10 +9,13 @@ from pathlib import Path
 
 from django.conf import settings
 
-from worker import home_lock
+from worker import home_lock, reserve
 
 # Databases are saved as rows; the rest is temporary, rebuilt by the running site, or fetched.
-_LEFT_OUT = ("*.sqlite3*", "beat-schedule*", "cache", home_lock.FILE_NAME, "text-model", "tmp*")
+_LEFT_OUT = (
+    *("*.sqlite3*", "beat-schedule*", "cache", "text-model", "tmp*"),
+    *(home_lock.FILE_NAME, reserve.FILE_NAME),
+)
 _RUN_INPUTS = ("jobs/*/*/input", "jobs/*/*/scratch")
 
 

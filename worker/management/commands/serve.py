@@ -11,13 +11,15 @@ from django.core.management.base import CommandError, CommandParser
 from django.db import connection
 
 from blogrec.accounts.models import User
+from blogrec.core import disk
 from blogrec.core.commands import Command as BaseCommand
 from blogrec.core.commands import positive
 from blogrec.meaning import fetch_state, text_model
-from worker import home_lock
+from worker import home_lock, reserve
 from worker.celery import JOBS_QUEUE, LIVE_QUEUE, app
 from worker.supervisor import CouldNotStart, supervise
 
+_WEB_SERVER = "web server"
 _EVERY_ADDRESS = ("0.0.0.0", "[::]")
 # -P keeps a folder named `search` or `worker` in the current directory from being imported.
 _PYTHON = [sys.executable, "-P", "-Wignore:You're running the worker with superuser", "-m"]
@@ -43,6 +45,7 @@ class Command(BaseCommand):
 
     def _serve(self, host: str, port: int, demo: bool, fetch_model: bool, web_workers: int) -> None:
         self.note(f"Preparing the site in {settings.HOME}")
+        reserve.keep_or_spend()
         call_command("migrate", verbosity=0, skip_checks=True)
         logins = io.StringIO()
         if demo:
@@ -53,6 +56,8 @@ class Command(BaseCommand):
         connection.close()
         if os.geteuid() == 0:
             self.note("Running as root. Give a public site a user of its own.")
+        if disk.is_full():
+            self.note("The disk is full. Posts can be read, but nothing can be saved.")
         if not settings.REDIS_URL:
             _prepare_embedded_broker()
         os.environ["BLOGREC_HOME"] = str(settings.HOME)
@@ -75,8 +80,12 @@ class Command(BaseCommand):
             self.stdout.flush()
             return self._fetch_command() if fetch_model else None
 
+        processes = _processes(f"{host}:{port}", web_workers)
+        # The others need room to start, and are tried again until there is some.
+        needed = [_WEB_SERVER] if disk.is_full() else list(processes)
         try:
-            supervise(_processes(f"{host}:{port}", web_workers), once_listening)
+            with reserve.index_held():
+                supervise(processes, needed, once_listening)
         except CouldNotStart as error:
             raise CommandError(error) from error
 
@@ -93,7 +102,7 @@ def _processes(bind: str, web_workers: int) -> dict[str, list[str]]:
     celery = [*_PYTHON, "celery", "--quiet", "--app=worker"]
     worker = [*celery, "worker", "--without-gossip", "--without-mingle", "--without-heartbeat"]
     return {
-        "web server": [
+        _WEB_SERVER: [
             *(*_PYTHON, "gunicorn", "blogrec.wsgi", f"--bind={bind}", f"--workers={web_workers}"),
             *("--threads=4", "--log-level=warning", "--graceful-timeout=3"),
             *("--forwarded-allow-ips=", "--no-control-socket"),
@@ -107,6 +116,7 @@ def _processes(bind: str, web_workers: int) -> dict[str, list[str]]:
     }
 
 
+@disk.if_there_is_room
 def _prepare_embedded_broker() -> None:
     """Create its tables here, or the processes would race to."""
     with app.connection_for_write() as broker:

@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, render
 from blogrec.accounts.models import User
 from blogrec.behavior.queries import mark_reactions
 from blogrec.behavior.readers import Reader
+from blogrec.core.disk import if_there_is_room
 from blogrec.friends import queries
 from blogrec.friends.rules import people_visible_to
 from blogrec.notifications.actions import mark_read
@@ -76,7 +77,7 @@ def notifications(request: HttpRequest) -> HttpResponse:
     user = signed_in_user(request)
     page = page_of(request, notifications_for(user))
     if unread := [notification.pk for notification in page if not notification.is_read]:
-        mark_read(user, unread)
+        if_there_is_room(mark_read)(user, unread)
     return render(request, "friends/notifications.html", {"page": page})
 
 
