@@ -3,7 +3,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from analytics.addresses import as_hex, stored_address
+from analytics.addresses import as_hex, hashes_addresses, stored_address
 from analytics.models import Hit
 from hadoop.traffic_terms import SESSION_IDLE, key_of
 from hadoop.user_agents import describe
@@ -13,7 +13,7 @@ LONGEST_AGENT = 500
 
 def record_hit(visitor: str, address: str, agent: str, **details: Any) -> Hit:
     """Store a page view as of now, in the visitor's session or in a new one."""
-    if not (stored := stored_address(address)):
+    if not (stored := stored_address(address, hashes_addresses())):
         raise ValueError(f"{address!r} is not an address.")
     now, agent = timezone.now(), agent[:LONGEST_AGENT]
     session, page_count = _place_in_session(visitor, now)

@@ -6,6 +6,7 @@ from functools import cache
 from django.conf import settings
 from django.utils.crypto import salted_hmac
 
+from analytics.models import keeps_by_default
 from blogrec.core.proxies import parse_address
 from hadoop.traffic_terms import key_of
 
@@ -19,18 +20,23 @@ def as_hex(key: int) -> str:
     return key.to_bytes(8, signed=True).hex()
 
 
-def stored_address(text: str) -> tuple[str, int] | None:
+def hashes_addresses() -> bool:
+    chosen = settings.TRAFFIC_HASH_ADDRESSES
+    return not keeps_by_default() if chosen is None else chosen
+
+
+def stored_address(text: str, hashed: bool) -> tuple[str, int] | None:
     """The address as it may be stored, and its key. None if the text is no address."""
     if (address := parse_address(text)) is None:
         return None
     plain = str(address).partition("%")[0]
     key = key_of(plain, _secret(settings.SECRET_KEY))
-    return as_hex(key) if settings.TRAFFIC_HASH_ADDRESSES else plain, key
+    return as_hex(key) if hashed else plain, key
 
 
 def searched_key(text: str) -> int | None:
     """The key of an address, or of the hash shown in its place."""
     if re.fullmatch(r"[0-9a-fA-F]{16}", text):
         return int.from_bytes(bytes.fromhex(text), signed=True)
-    stored = stored_address(text)
+    stored = stored_address(text, hashed=True)
     return stored[1] if stored else None

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from analytics.addresses import searched_key
 from analytics.logs import undoing
-from analytics.models import Day, DayTally, Hit, LogImport, Progress, Shard, Site
+from analytics.models import Day, DayTally, Hit, LogImport, Progress, Rollup, Shard, Site
 from analytics.runs import live_run_id
 from blogrec.core.admin_base import LargeTableAdmin, ReadOnlyAdmin, TakingBackAdmin
 from hadoop.traffic_terms import METRICS
@@ -90,6 +90,12 @@ class DayAdmin(DayResultAdmin):
 @admin.register(DayTally)
 class DayTallyAdmin(DayResultAdmin):
     list_display = ["date", "sessions", "run_id", "is_provisional"]
+    deferred = ["sums", "counts", "visits"]
+
+
+@admin.register(Rollup)
+class RollupAdmin(ReadOnlyAdmin):
+    list_filter = ["date"]
     deferred = ["sums", "counts", "visits"]
 
 

@@ -9,12 +9,11 @@ from django.db.models import Count, F, QuerySet
 from django.utils.timezone import get_default_timezone
 
 from analytics.periods import Period, Unit
+from blogrec.behavior.guest_totals import QUARTER, totals_between
 from blogrec.behavior.models import Event, GuestEvent, Kind
 from blogrec.blog.models import Post
 
-MEASURES = {Kind.VIEW: "views", Kind.LIKE: "likes", Kind.FAVORITE: "favorites"}
-# Every zone's days begin on a quarter of an hour, so the database needs to know no zones.
-_QUARTER = 900
+MEASURES: dict[int, str] = {Kind.VIEW: "views", Kind.LIKE: "likes", Kind.FAVORITE: "favorites"}
 
 Figures = dict[str, int]
 
@@ -29,14 +28,20 @@ class Reception:
 def reception(posts: QuerySet[Post], period: Period) -> Reception:
     series = {bucket: _nothing() for bucket in _buckets(period)}
     totals, zone = _nothing(), get_default_timezone()
+    counts: Counter[tuple[int, int]] = Counter()
     for events in _events(posts, period):
-        quarters = events.values_list("kind", F("time") - F("time") % _QUARTER)
+        # By quarters of an hour, so that the database needs to know no zones.
+        quarters = events.values_list("kind", F("time") - F("time") % QUARTER)
         for kind, start, count in quarters.annotate(Count("pk")):
-            moment = datetime.fromtimestamp(int(start), zone).replace(tzinfo=None)
-            by_hour = period.unit == Unit.HOUR
-            bucket = moment.replace(minute=0) if by_hour else period.bucket_of(moment.date())
-            series[bucket][MEASURES[kind]] += count
-            totals[MEASURES[kind]] += count
+            counts[kind, int(start)] += count
+    for _, kind, start, count in totals_between(posts, *_span(period)):
+        counts[kind, start] += count
+    for (kind, start), count in counts.items():
+        moment = datetime.fromtimestamp(start, zone).replace(tzinfo=None)
+        by_hour = period.unit == Unit.HOUR
+        bucket = moment.replace(minute=0) if by_hour else period.bucket_of(moment.date())
+        series[bucket][MEASURES[kind]] += count
+        totals[MEASURES[kind]] += count
     return Reception(totals, series)
 
 
@@ -46,6 +51,8 @@ def top_posts(posts: QuerySet[Post], period: Period, most: int) -> list[tuple[Po
     for events in _events(posts, period):
         for post_id, kind, count in events.values_list("post", "kind").annotate(Count("pk")):
             found[post_id][MEASURES[kind]] += count
+    for post_id, kind, _, count in totals_between(posts, *_span(period)):
+        found[post_id][MEASURES[kind]] += count
     best = sorted(found, key=lambda pk: [*(-found[pk][name] for name in MEASURES.values()), pk])
     by_id = posts.defer("body", "html", "toc").in_bulk(best[:most])
     return [(by_id[pk], _nothing() | found[pk]) for pk in best if pk in by_id]
@@ -63,10 +70,15 @@ def _buckets(period: Period) -> Iterator[date]:
             yield period.bucket_of(day)
 
 
-def _events(posts: QuerySet[Post], period: Period) -> list[QuerySet[Event] | QuerySet[GuestEvent]]:
+def _span(period: Period) -> tuple[int, int]:
     start, end = (
         int(datetime.combine(day, time(), get_default_timezone()).timestamp())
         for day in (period.first, period.last + timedelta(1))
     )
+    return start, end
+
+
+def _events(posts: QuerySet[Post], period: Period) -> list[QuerySet[Event] | QuerySet[GuestEvent]]:
+    start, end = _span(period)
     within = {"post__in": posts, "time__gte": start, "time__lt": end}
     return [Event.objects.filter(**within), GuestEvent.objects.filter(**within, is_counted=True)]

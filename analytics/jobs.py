@@ -7,6 +7,7 @@ from django.conf import settings
 from analytics import live
 from analytics.models import JOB, NO_RUN_YET, Day, DayTally
 from analytics.runs import live_run_id
+from blogrec.behavior.guest_totals import roll_up_old_guests
 from blogrec.core.models import Run
 from blogrec.core.registry import Job, Plan, Workspace, register
 
@@ -19,6 +20,7 @@ class Traffic(Job):
     def export(self, run: Run, workspace: Workspace, algorithm: str | None) -> Plan:
         from analytics.export import export
 
+        roll_up_old_guests()
         return export(run, workspace)
 
     def load(self, run: Run, workspace: Workspace) -> int:

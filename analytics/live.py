@@ -48,14 +48,19 @@ def _position(progress: Progress) -> tuple[int, int]:
 
 def _provisional_rows(run: Run | None) -> list[DayResult]:
     from analytics.frames import frames_of
-    from analytics.results import Revision, counted_tallies, tally_row
+    from analytics.overlaps import seen_before
+    from analytics.results import Revision, counted_tallies, spans_around, tally_row
     from hadoop.kernels.hits import tallies_of
     from hadoop.kernels.tally import Tally, merged, pack_visits
 
     run_id = run.pk if run else 0
     parts: dict[date, list[Tally]] = defaultdict(list)
     for frame in frames_of(Hit.objects.filter(counted_by__gt=run_id)):
-        for day, tally in tallies_of(frame, zone_of(run)).items():
+        # Until the next run, a view that a log brought first stays the log's.
+        stored = spans_around(frame["time"], zone_of(run), DayTally.objects.counted(run_id))
+        for day, tally in tallies_of(
+            frame.filter(~seen_before(frame, stored)), zone_of(run)
+        ).items():
             parts[day].append(tally)
     for day, tally in counted_tallies(run_id, parts.keys()):
         parts[day].append(tally)

@@ -115,6 +115,8 @@ class Shard(Countable):
     last_time = models.BigIntegerField(editable=False)
     # The earliest hit that retention has left.
     kept_from = models.BigIntegerField(editable=False)
+    # Whether, within its span, the tracker and an access log saw the same views.
+    overlaps = models.BooleanField(default=False, editable=False)
 
     class Meta:
         verbose_name = _("shard")
@@ -197,12 +199,33 @@ class DayTally(DayResult):
         verbose_name_plural = _("days' tallies")
 
 
+class Rollup(models.Model):
+    """The tally of some of the tracker's old hits, which a recount reads in their place.
+
+    The day's own tally can't serve for that, since it may hold a log that is taken back.
+    """
+
+    date = models.DateField(_("date"), db_index=True)
+    sums = models.JSONField(editable=False)
+    counts = models.BinaryField()
+    visits = models.BinaryField()
+
+    class Meta:
+        verbose_name = _("rolled-up hits")
+        verbose_name_plural = _("rolled-up hits")
+
+    def __str__(self) -> str:
+        return self.date.isoformat()
+
+
 class Progress(models.Model):
-    """One row: how far the 5-second task and retention have come."""
+    """One row: how far the 5-second task and retention have come, and the site's defaults."""
 
     refreshed_run = models.BigIntegerField(_("run"), default=0)
     refreshed_hits = models.BigIntegerField(_("hits since that run"), default=0)
     dropped_before = models.DateField(_("raw hits dropped before"), null=True)
+    # Set by the upgrade of a site that had addresses and raw hits kept unless it said otherwise.
+    keeps_by_default = models.BooleanField(default=False, editable=False)
 
     class Meta:
         verbose_name = _("progress")
@@ -214,3 +237,7 @@ class Progress(models.Model):
     @classmethod
     def get(cls) -> "Progress":
         return cls.objects.get_or_create(pk=1)[0]
+
+
+def keeps_by_default() -> bool:
+    return Progress.objects.filter(keeps_by_default=True).exists()

@@ -1,15 +1,19 @@
 """Turning the tallies of changed days into rows, for the job and the 5-second task alike."""
 
 from collections.abc import Collection, Iterator, Mapping
-from datetime import date
+from datetime import date, tzinfo
+from typing import Any
 
 import numpy as np
+import polars as pl
+from django.db.models import QuerySet
 
-from analytics import newcomers
+from analytics import newcomers, overlaps
 from analytics.models import NO_RUN_YET, Day, DayTally
 from blogrec.core.bulk import batches
 from blogrec.core.models import Run
 from hadoop.kernels import first_seen
+from hadoop.kernels.hits import days_of
 from hadoop.kernels.tally import SUMS, Counts, Tally, pack_counts, unpack_counts, unpack_visits
 from hadoop.traffic_terms import MOST_HOURS
 
@@ -23,9 +27,26 @@ Hours = dict[str, list[int]]
 
 def counted_tallies(run_id: int, days: Collection[date]) -> Iterator[tuple[date, Tally]]:
     for batch in batches(sorted(days), _DAYS_A_QUERY):
-        for row in DayTally.objects.counted(run_id).filter(date__in=batch):
+        yield from tallies_in(DayTally.objects.counted(run_id).filter(date__in=batch))
+
+
+def tallies_in(rows: QuerySet[Any]) -> Iterator[tuple[date, Tally]]:
+    """Of days' tallies or of rollups."""
+    for ids in batches(list(rows.values_list("pk", flat=True)), _DAYS_A_QUERY):
+        for row in rows.filter(pk__in=ids):
             counts, visits = unpack_counts(bytes(row.counts)), unpack_visits(bytes(row.visits))
             yield row.date, Tally(np.array(row.sums), counts, visits)
+
+
+def spans_around(times: pl.Series, zone: tzinfo, *tables: QuerySet[Any]) -> pl.DataFrame:
+    """The stored visits that hits at these times could be part of."""
+    days = days_of(pl.concat([times - 2 * overlaps.MARGIN, times + 2 * overlaps.MARGIN]), zone)
+    return overlaps.spans_of_visits(
+        unpack_visits(bytes(packed))
+        for rows in tables
+        for batch in batches(sorted(days), _DAYS_A_QUERY)
+        for packed in rows.filter(date__in=batch).values_list("visits", flat=True)
+    )
 
 
 def tally_row(day: date, sessions: int, hours: Hours, counts: Counts, visits: bytes) -> DayTally:

@@ -50,6 +50,10 @@ def number(name: str, default: int, minimum: int = 1) -> int:
     return _parsed(name, str(default), parse, f"a whole number of at least {minimum}")
 
 
+def if_set(name: str, read: Callable[..., T], *arguments: Any, **options: Any) -> T | None:
+    return read(name, *arguments, **options) if text(name) else None
+
+
 def words(name: str, default: str = "") -> list[str]:
     return text(name, default).replace(",", " ").split()
 

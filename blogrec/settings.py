@@ -60,8 +60,9 @@ TEXT_MODEL = env.text(
     "BLOGREC_TEXT_MODEL", "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 )
 TRAFFIC_INTERVAL = env.number("BLOGREC_TRAFFIC_INTERVAL", 300)
-TRAFFIC_RETENTION_DAYS = env.number("BLOGREC_TRAFFIC_RETENTION_DAYS", 0, minimum=0)
-TRAFFIC_HASH_ADDRESSES = env.flag("BLOGREC_TRAFFIC_HASH_ADDRESSES")
+# None leaves these two to the site's own defaults, which an upgrade keeps.
+TRAFFIC_RETENTION_DAYS = env.if_set("BLOGREC_TRAFFIC_RETENTION_DAYS", env.number, 0, minimum=0)
+TRAFFIC_HASH_ADDRESSES = env.if_set("BLOGREC_TRAFFIC_HASH_ADDRESSES", env.flag)
 PHONE_INTERVAL = env.number("BLOGREC_PHONE_INTERVAL", 3600)
 PHONE_HDFS_FOLDER = env.text("BLOGREC_PHONE_HDFS_FOLDER", "/ana/phone")
 

@@ -14,6 +14,7 @@ from analytics.logs.parsing import EXPECTED, LogParser
 from analytics.logs.reading import read_chunks
 from analytics.logs.repeats import RepeatFinder
 from analytics.models import JOB, LogImport, Shard, logs_folder
+from analytics.redaction import hidden_slugs, redacted_hits
 from blogrec.core.actions import request_run
 from blogrec.core.files import BadInput
 
@@ -41,6 +42,7 @@ def import_log(path: Path) -> Outcome:
 
 def _write_shards(path: Path, outcome: Outcome, scratch: Path) -> Iterator[Shard]:
     log, parser, finder = outcome.log, LogParser(), RepeatFinder(scratch)
+    is_hidden = hidden_slugs().__contains__
     for chunk in read_chunks(path):
         hits, bad = parser.parse(chunk.lines)
         log.bad += len(bad)
@@ -56,7 +58,7 @@ def _write_shards(path: Path, outcome: Outcome, scratch: Path) -> Iterator[Shard
         log.added += len(new)
         log.repeated += len(hits) - len(new)
         if len(new):
-            yield _write_shard(new, scratch)
+            yield _write_shard(redacted_hits(new, is_hidden), scratch)
     if log.opening is None:
         first = "".join(f" Line {line}: {cause}." for line, cause in outcome.problems[:1])
         raise BadInput(f"no line is a hit. Expected {EXPECTED}.{first}")

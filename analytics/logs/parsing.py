@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import polars as pl
 
-from analytics.addresses import as_hex, stored_address
+from analytics.addresses import as_hex, hashes_addresses, stored_address
 from analytics.logs.caddy import caddy_rows
 from analytics.logs.clients import with_clients
 from analytics.logs.files import LONGEST_LINE
@@ -30,6 +30,8 @@ _STATIC_FILE = (
     r"|mp[34]|mpe?g|m4a|og[gv]|webm|wav|flv|swf|mov|avi|pdf|docx?|xlsx?|pptx?"
     r"|zip|t?gz|tar|bz2|xz|zst|7z|rar|jar|exe|dmg|iso|apk|deb|rpm)(?:[?#]|$)"
 )
+# What this site's pages and monitors fetch in the background. A dashboard polls its own address.
+_NO_PAGE = r"^/(?:api/v1/|dashboard/|healthz(?:[?/]|$)|posts/[^/?]+/read-next/)"
 _TRACKER_FIELDS = 16
 # A title can hold the separator, so what follows it is counted from the end.
 _FROM_END = {"screen": -12, "language": -10, "referrer": -5, "agent": -4, "visitor": -3}
@@ -106,7 +108,9 @@ class LogParser:
 def _is_view(method: pl.Expr, url: pl.Expr, status: pl.Expr) -> pl.Expr:
     # 304 is a page shown from the browser's cache.
     is_shown = status.is_between(200, 299) | (status == 304)
-    return (method == "GET") & is_shown & ~url.str.contains(_STATIC_FILE)
+    return (
+        (method == "GET") & is_shown & ~url.str.contains(_STATIC_FILE) & ~url.str.contains(_NO_PAGE)
+    )
 
 
 def _unescaped(url: pl.Expr) -> pl.Expr:
@@ -166,8 +170,8 @@ def _tracker_rows(lines: pl.DataFrame) -> pl.DataFrame:
 
 
 def _with_addresses(rows: pl.DataFrame) -> pl.DataFrame:
-    texts = rows["address"].drop_nulls().unique().to_list()
-    found = [(text, *stored) for text in texts if (stored := stored_address(text))]
+    texts, hashed = rows["address"].drop_nulls().unique().to_list(), hashes_addresses()
+    found = [(text, *stored) for text in texts if (stored := stored_address(text, hashed))]
     schema = {"written": pl.String, "address": pl.String, "address_key": pl.Int64}
     addresses = pl.DataFrame(found, schema, orient="row")
     return rows.rename({"address": "written"}).join(addresses, "written", "left")

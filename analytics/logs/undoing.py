@@ -44,7 +44,8 @@ def _days_without_hits(log: LogImport, shards: list[Shard]) -> tuple[date, date]
         return None
     days = Day.objects.counted(live.pk).filter(date__range=(first, last), date__lt=horizon)
     own_dropped = log.added - sum(shard.hits for shard in shards)
-    if days.aggregate(all=Sum("hits", default=0))["all"] not in (own_dropped, log.added):
+    is_alone = days.aggregate(all=Sum("hits", default=0))["all"] in (own_dropped, log.added)
+    if not is_alone or any(shard.overlaps for shard in counted):
         message = _("Its hits before %s are kept only as sums with other hits, so it has to stay.")
         raise ValidationError(message % horizon)
     return first, last

@@ -18,7 +18,7 @@ from blogrec.behavior.queries import acts_on
 from blogrec.behavior.readers import GUEST_SESSION_KEY, Reader
 from blogrec.blog.heat import HEAT, HEAT_AFTER_A_READ
 from blogrec.blog.models import Post
-from blogrec.core.bulk import batches
+from blogrec.core.bulk import batches, with_breaks
 from blogrec.core.compiled import as_update, compiled
 from blogrec.core.disk import if_there_is_room
 from blogrec.notifications.actions import notify, withdraw
@@ -26,6 +26,7 @@ from blogrec.notifications.models import Notification
 
 # Guests cost nothing to make up, so only so many from one address count for a post.
 GUESTS_AN_ADDRESS = 5
+_POSTS_AT_ONCE = 500
 
 
 def record_read(reader: Reader, post: Post, user_agent: str = "") -> None:
@@ -143,13 +144,19 @@ def adopt_guest_events(session: SessionBase, user: User) -> None:
 
 
 def withdraw_events(user: User) -> None:
-    """Take a departing user out of every count."""
-    with transaction.atomic():
-        for kind in Kind:
-            events = user.event_set.filter(kind=kind)
-            for post_ids in batches(sorted(events.values_list("post_id", flat=True))):
-                _count(post_ids, kind, -1)
+    """Take a departing user out of every count, in short transactions."""
+    touched = sorted(set(user.event_set.values_list("post_id", flat=True)))
+    for post_ids in with_breaks(batches(touched, _POSTS_AT_ONCE)):
+        with transaction.atomic():
+            lock_posts(post_ids)
+            events = user.event_set.filter(post__in=post_ids)
+            rows = list(events.values_list("post_id", "kind"))
+            for kind in Kind:
+                _count([post_id for post_id, done in rows if done == kind], kind, -1)
             events.delete()
+    told = Notification.objects.filter(actor=user, kind=Notification.Kind.LIKE)
+    for ids in with_breaks(batches(list(told.values_list("pk", flat=True)))):
+        Notification.objects.filter(pk__in=ids).delete()
 
 
 @lru_cache(maxsize=4096)

@@ -8,7 +8,7 @@ from django.utils import formats, timezone
 from django.utils.translation import gettext_lazy as _
 
 from blogrec.behavior.actions import delete_event
-from blogrec.behavior.models import Event, GuestEvent
+from blogrec.behavior.models import Event, GuestEvent, GuestTotal
 from blogrec.core.admin_base import ReadOnlyAdmin
 
 
@@ -52,3 +52,15 @@ class GuestEventAdmin(BaseEventAdmin):
     fields = [*list_display]
     list_select_related = ["post"]
     search_fields = ["guest__exact"]
+
+
+@admin.register(GuestTotal)
+class GuestTotalAdmin(ReadOnlyAdmin):
+    list_display: Any = ["post", "kind", "events"]
+    fields = [*list_display]
+    list_select_related = ["post"]
+    deferred = BaseEventAdmin.deferred
+
+    @admin.display(description=_("events"))
+    def events(self, total: GuestTotal) -> int:
+        return sum(total.quarters.values())

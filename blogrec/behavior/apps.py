@@ -10,8 +10,10 @@ class BehaviorConfig(AppConfig):
     verbose_name = _("Reader activity")
 
     def ready(self) -> None:
+        from blogrec.accounts.actions import leaving
         from blogrec.behavior import receivers
 
+        leaving.connect(receivers.withdraw_events)
         # Signals, because the admin site also signs users in and deletes them.
         user_logged_in.connect(receivers.adopt_guest_events)
         pre_delete.connect(receivers.withdraw_events, sender=settings.AUTH_USER_MODEL)

@@ -56,3 +56,26 @@ class GuestEvent(BaseEvent):
         constraints = [
             models.UniqueConstraint(fields=["guest", "post", "kind"], name="one_guest_event")
         ]
+        indexes = [models.Index(fields=["time"], name="guest_event_time")]
+
+
+class GuestTotal(models.Model):
+    """How many guests, long gone, viewed or liked a post in one week."""
+
+    # The unique constraint already indexes the post.
+    post = models.ForeignKey(Post, models.CASCADE, db_index=False, verbose_name=_("post"))
+    kind = models.PositiveSmallIntegerField(_("kind"), choices=Kind)
+    # Since Unix time began.
+    week = models.IntegerField(editable=False)
+    # The week's nth quarter of an hour -> events.
+    quarters = models.JSONField(default=dict, editable=False)
+
+    class Meta:
+        verbose_name = _("past guests' total")
+        verbose_name_plural = _("past guests' totals")
+        constraints = [
+            models.UniqueConstraint(fields=["post", "week", "kind"], name="one_guest_total")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.get_kind_display()}: {self.post}"

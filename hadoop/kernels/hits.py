@@ -40,7 +40,7 @@ def days_of(times: pl.Series, zone: tzinfo) -> set[date]:
 def tallies_of(hits: pl.DataFrame, zone: tzinfo) -> dict[date, Tally]:
     if hits.is_empty():
         return {}
-    hits = _with_agents(_with_hours(hits, zone))
+    hits = with_agents(_with_hours(hits, zone))
     is_view = pl.col("is_view") & ~pl.col("is_bot")
     tallies: dict[date, Tally] = defaultdict(Tally)
 
@@ -71,7 +71,7 @@ def _with_hours(hits: pl.DataFrame, zone: tzinfo) -> pl.DataFrame:
     return hits.join(pl.DataFrame(rows, schema, orient="row"), "slot")
 
 
-def _with_agents(hits: pl.DataFrame) -> pl.DataFrame:
+def with_agents(hits: pl.DataFrame) -> pl.DataFrame:
     described = ((text, describe(text)) for text in hits["agent"].unique())
     rows = [(text, it.browser, it.os, it.brand, it.is_bot) for text, it in described]
     return hits.join(pl.DataFrame(rows, _AGENTS, orient="row"), "agent")

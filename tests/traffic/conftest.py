@@ -16,6 +16,11 @@ def own_home(settings, tmp_path):
 
 
 @pytest.fixture
+def plain_addresses(settings):
+    settings.TRAFFIC_HASH_ADDRESSES = False
+
+
+@pytest.fixture
 def imported(db, tmp_path):
     """Import lines, or a file's bytes, and give what the command said."""
 

@@ -8,6 +8,8 @@ from analytics.logs import reading
 from analytics.models import Shard, logs_folder
 from tests.traffic.logs import BAIDU, CHROME, IPHONE, View, access, at, counted
 
+pytestmark = pytest.mark.usefixtures("plain_addresses")
+
 LINES = [access(f"2024-05-17T10:{minute:02}") for minute in range(20)]
 
 

@@ -11,6 +11,8 @@ from analytics.models import LogImport, logs_folder
 from tests.factories import command
 from tests.traffic.logs import CHROME, access, at, counted
 
+pytestmark = pytest.mark.usefixtures("plain_addresses")
+
 
 def forwarded(peer, header):
     return access(address=peer).replace("\n", f' "{header}"\n')

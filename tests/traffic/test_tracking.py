@@ -14,7 +14,7 @@ from tests.factories import make_post
 from tests.traffic.logs import BAIDU, CHROME, HEADLESS, counted, report
 from tests.web.browser import open_page
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("plain_addresses")]
 
 
 def send(headers=None, peer="203.0.113.7", client=None, **fields):

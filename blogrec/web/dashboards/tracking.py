@@ -4,7 +4,6 @@ from typing import Any
 from urllib.parse import SplitResult, urlsplit
 
 from django import forms
-from django.contrib.auth.models import AnonymousUser
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.http.request import split_domain_port
 from django.utils.translation import gettext as _
@@ -14,7 +13,6 @@ from django.views.decorators.http import require_POST
 from analytics.actions import record_hit
 from analytics.models import Site
 from analytics.redaction import redacted
-from blogrec.blog.models import Post
 from blogrec.core.rates import seconds_to_wait
 
 LARGEST_BODY = 32_768
@@ -73,22 +71,17 @@ def track(request: HttpRequest) -> HttpResponse:
         _host(_split(origin)) != _host(url)
     ):
         return _refusal(403, _("A site can report only its own pages."))
-    page, title = redacted(_stored(url, as_path=is_own), form.cleaned_data.pop("title"), _is_hidden)
+    page, title = redacted(_stored(url, as_path=is_own), form.cleaned_data.pop("title"))
     came_from = _stored(referrer, as_path=is_own and referrer.netloc == url.netloc)
     record_hit(
         address=request.META["REMOTE_ADDR"],
         agent=request.headers.get("User-Agent", ""),
         url=page,
         title=title,
-        referrer=redacted(came_from, "", _is_hidden)[0],
+        referrer=redacted(came_from, "")[0],
         **form.cleaned_data,
     )
     return HttpResponse(status=204)
-
-
-def _is_hidden(slug: str) -> bool:
-    post = Post.objects.filter(slug=slug)
-    return not post.visible_to(AnonymousUser()).exists() and post.exists()
 
 
 def _split(url: str) -> SplitResult:
