@@ -41,6 +41,12 @@ def parse_arguments() -> argparse.Namespace:
             help="the cluster's settings, data and logs (default: the cluster that "
             "HADOOP_CONF_DIR belongs to, or else BLOGREC_TOOLS_DIR/cluster)",
         )
+        if name == "up":
+            action.add_argument(
+                "--open-network",
+                action="store_true",
+                help="make no private network, so that some ports are open on every interface",
+            )
         if name in ("start", "stop"):
             action.add_argument("daemon", choices=list(DAEMONS))
     return parser.parse_args()
@@ -64,7 +70,7 @@ def main() -> int:
         case "install":
             print(find_or_install().home)
         case "up":
-            cluster.up()
+            cluster.up(open_network=arguments.open_network)
             print_status(cluster)
         case "down":
             cluster.down()

@@ -5,10 +5,10 @@ import os
 import socket
 import subprocess
 from collections.abc import Iterable
-from dataclasses import asdict
+from dataclasses import asdict, astuple
 from pathlib import Path
 
-from . import processes, readiness, settings
+from . import network, processes, readiness, settings
 from .distribution import Distribution, find_or_install, require_plain_path
 from .host import SetupError, cache_dir, exclusive_lock, run_logged, wait_until
 from .settings import Ports
@@ -22,6 +22,7 @@ DAEMONS = {
     "nodemanager": "yarn",
     "historyserver": "mapred",
 }
+GATEWAY = "gateway"
 START_SECONDS = 180
 MANIFEST = "cluster.json"
 
@@ -62,25 +63,30 @@ class Cluster:
     def running(self) -> set[str]:
         return {daemon for daemon in DAEMONS if self.pid(daemon)}
 
-    def up(self) -> None:
+    def up(self, *, open_network: bool = False) -> None:
         """Start whatever is not running, and return once the cluster can take a job."""
         require_plain_path(self.directory)
         _require_usable_host()
         with exclusive_lock(self.directory / "up.lock"):
+            if not self.running() or self._has_lost_gateway():
+                self.down()
+                self._configure(open_network)
             already_running = self.running()
-            if not already_running:
-                self._configure()
             try:
+                if not (already_running or open_network):
+                    self._launch_gateway()
                 self.start("namenode", "resourcemanager", "nodemanager")
                 # These sleep for 5 to 10 s if they find no NameNode at the first try.
                 self.start("datanode", "historyserver")
             except BaseException:
                 self.stop(*(DAEMONS.keys() - already_running))
+                if not already_running:
+                    self.stop(GATEWAY)
                 raise
 
     def down(self) -> None:
         """Stop everything. HDFS keeps its files for the next `up`."""
-        self.stop(*reversed(DAEMONS))
+        self.stop(*reversed(DAEMONS), GATEWAY)
 
     def start(self, *daemons: str) -> None:
         for daemon in daemons:
@@ -104,15 +110,16 @@ class Cluster:
                 for pid in containers:
                     processes.kill(pid)
 
-    def _configure(self) -> None:
+    def _configure(self, open_network: bool) -> None:
         distribution, ports = find_or_install(), Ports.pick_free()
         for folder in ("logs", "tmp"):
             (self.directory / folder).mkdir(exist_ok=True)
-        settings.write(self.conf_dir, self.directory, distribution, ports)
+        settings.write(self.conf_dir, self.directory, distribution, ports, open_network)
         manifest = {
             "hadoop_home": str(distribution.home),
             "java_home": str(distribution.java_home),
             "ports": asdict(ports),
+            "has_gateway": not open_network,
         }
         (self.directory / MANIFEST).write_text(json.dumps(manifest, indent=2))
         if not (self.directory / "data/dfs/name/current/VERSION").exists():
@@ -123,13 +130,29 @@ class Cluster:
                 env={**os.environ, **self.environment()},
             )
 
+    def _has_lost_gateway(self) -> bool:
+        manifest = json.loads((self.directory / MANIFEST).read_text())
+        return bool(manifest.get("has_gateway")) and not self.pid(GATEWAY)
+
+    def _launch_gateway(self) -> None:
+        pid_file = self._pid_file(GATEWAY)
+        pid_file.parent.mkdir(parents=True, exist_ok=True)
+        with self.log(GATEWAY).open("ab") as log:
+            gateway = network.start_gateway(astuple(self.ports), pid_file.parent, log)
+        self._children[GATEWAY] = gateway
+        pid_file.write_text(f"{gateway.pid}\n")
+
     def _launch(self, daemon: str) -> None:
         distribution, _ = self._read_manifest()
+        gateway = self.pid(GATEWAY)
+        if self._has_lost_gateway():
+            raise SetupError("the cluster's network is down: run `up`")
+        entering = network.entering(gateway) if gateway else []
         pid_file = self._pid_file(daemon)
         pid_file.parent.mkdir(parents=True, exist_ok=True)
         with self.log(daemon).open("ab") as log:
             self._children[daemon] = subprocess.Popen(
-                [distribution.program(DAEMONS[daemon]), daemon],
+                [*entering, distribution.program(DAEMONS[daemon]), daemon],
                 cwd=pid_file.parent,
                 env={**os.environ, **self.environment()},
                 stdin=subprocess.DEVNULL,
@@ -144,7 +167,8 @@ class Cluster:
         for daemon in daemons:
             if daemon not in running:
                 raise SetupError(f"{daemon} died: see {self.log(daemon)}")
-        return [daemon for daemon in daemons if not readiness.is_ready(daemon, ports, running)]
+        listening = processes.listening_ports(self.pid(GATEWAY) or os.getpid())
+        return [name for name in daemons if not readiness.is_ready(name, ports, running, listening)]
 
     def _pid_file(self, daemon: str) -> Path:
         return self.directory / "run" / daemon / "pid"

@@ -8,6 +8,7 @@ from pathlib import Path
 from .host import wait_until
 
 PROC = Path("/proc")
+_LISTEN = "0A"
 
 
 def working_dir(pid: int) -> Path | None:
@@ -16,6 +17,15 @@ def working_dir(pid: int) -> Path | None:
         return (PROC / str(pid) / "cwd").readlink()
     except OSError:
         return None
+
+
+def listening_ports(pid: int) -> set[int]:
+    """In the process's network. A probe from outside it would reach only the gateway."""
+    try:
+        rows = [row.split() for row in (PROC / str(pid) / "net/tcp").read_text().splitlines()[1:]]
+    except OSError:
+        return set()
+    return {int(local.partition(":")[2], 16) for _, local, _, state, *_ in rows if state == _LISTEN}
 
 
 def kill(pid: int) -> None:

@@ -5,24 +5,24 @@ import json
 from contextlib import closing
 from typing import Any
 
-from .host import LOOPBACK, is_listening
+from .host import LOOPBACK
 from .settings import Ports
 
 
-def is_ready(daemon: str, ports: Ports, running: set[str]) -> bool:
+def is_ready(daemon: str, ports: Ports, running: set[str], listening: set[int]) -> bool:
     """A master counts as ready once its worker, if that is running, has joined it."""
     match daemon:
         case "namenode" | "datanode":
             if not {"namenode", "datanode"} <= running:
-                return is_listening(getattr(ports, daemon))
-            return is_listening(getattr(ports, daemon)) and _hdfs_is_writable(ports)
+                return getattr(ports, daemon) in listening
+            return getattr(ports, daemon) in listening and _hdfs_is_writable(ports)
         case "resourcemanager" | "nodemanager":
             if not {"resourcemanager", "nodemanager"} <= running:
                 # A NodeManager may block at start until it has a ResourceManager.
-                return daemon == "nodemanager" or is_listening(ports.resourcemanager)
-            return is_listening(getattr(ports, daemon)) and _yarn_has_a_node(ports)
+                return daemon == "nodemanager" or ports.resourcemanager in listening
+            return getattr(ports, daemon) in listening and _yarn_has_a_node(ports)
         case _:
-            return is_listening(ports.historyserver)
+            return ports.historyserver in listening
 
 
 def _hdfs_is_writable(ports: Ports) -> bool:

@@ -1,9 +1,4 @@
-"""The cluster's Hadoop configuration, tuned for small jobs on few cores.
-
-Everything listens on loopback except what Hadoop has no setting for: the NodeManager's shuffle
-port and a running application master's ports bind every interface. Hadoop authenticates no one
-here, so on a shared network use a firewall or a network namespace (`deploy.testing` does).
-"""
+"""The cluster's Hadoop configuration, tuned for small jobs on few cores."""
 
 import os
 import shlex
@@ -46,13 +41,15 @@ class Ports:
         return cls(*free_ports(len(fields(cls))))
 
 
-def write(conf_dir: Path, state_dir: Path, distribution: Distribution, ports: Ports) -> None:
+def write(
+    conf_dir: Path, state_dir: Path, distribution: Distribution, ports: Ports, open_network: bool
+) -> None:
     conf_dir.mkdir(parents=True, exist_ok=True)
     _write_xml(conf_dir / "core-site.xml", _core(state_dir, ports))
     _write_xml(conf_dir / "hdfs-site.xml", _hdfs(ports))
     _write_xml(conf_dir / "yarn-site.xml", _yarn(state_dir, distribution, ports))
     _write_xml(conf_dir / "capacity-scheduler.xml", _scheduler())
-    _write_xml(conf_dir / "mapred-site.xml", _mapreduce(distribution, ports))
+    _write_xml(conf_dir / "mapred-site.xml", _mapreduce(distribution, ports, open_network))
     shutil.copy(LOG_SETTINGS, conf_dir)
     jvm_flags = [
         *distribution.jvm_flags,
@@ -153,11 +150,13 @@ def _scheduler() -> Properties:
     }
 
 
-def _mapreduce(distribution: Distribution, ports: Ports) -> Properties:
+def _mapreduce(distribution: Distribution, ports: Ports, open_network: bool) -> Properties:
     jvm_flags = " ".join(distribution.container_jvm_flags)
     return {
         "mapreduce.framework.name": "yarn",
         "mapreduce.application.classpath": ",".join(distribution.container_classpath),
+        # A master picks its own port, which the gateway can't know. Clients then ask YARN.
+        "mapreduce.job.am-access-disabled": not open_network,
         "mapreduce.shuffle.port": ports.shuffle,
         "mapreduce.jobhistory.address": f"{LOOPBACK}:{ports.historyserver}",
         "mapreduce.jobhistory.webapp.address": f"{LOOPBACK}:{ports.historyserver_web}",

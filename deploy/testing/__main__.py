@@ -49,7 +49,8 @@ def run_with_servers(
             if arguments.hadoop:
                 cluster = Cluster(folder / "hadoop")
                 cleanup.callback(cluster.down)
-                cluster.up()
+                # This network is private already.
+                cluster.up(open_network=True)
                 environment.update(cluster.environment())
             return command.run(arguments.command, environment)
         finally:

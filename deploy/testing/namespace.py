@@ -1,20 +1,16 @@
-"""Moves this program into a private network, since some of Hadoop's ports bind every interface."""
+"""Moves this program into a private network, which it shares with the cluster under test."""
 
-import fcntl
 import os
 import shutil
-import socket
-import struct
 import subprocess
 import sys
 from pathlib import Path
 
 from deploy.hadoop.host import SetupError
+from deploy.hadoop.network import set_up_loopback
 
 # Holds the id of the namespace that was left, so a stray value can't rename the real host.
 OUTER_NAMESPACE = "DEPLOY_TESTING_OUTER_NAMESPACE"
-SIOCSIFFLAGS = 0x8914
-IFF_UP = 0x1
 
 
 def enter() -> None:
@@ -22,9 +18,7 @@ def enter() -> None:
     current = str(Path("/proc/self/ns/uts").readlink())
     outer = os.environ.pop(OUTER_NAMESPACE, "")
     if outer.startswith("uts:[") and outer != current:
-        socket.sethostname("localhost")
-        with socket.socket() as control:
-            fcntl.ioctl(control, SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", IFF_UP))
+        set_up_loopback()
         return
 
     if shutil.which("unshare") is None:
