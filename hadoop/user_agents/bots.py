@@ -8,10 +8,9 @@ import re
 from collections import defaultdict
 from functools import cache
 
-from crawlerdetect.providers.crawlers import data as listed
-from crawlerdetect.providers.exclusions import data as harmless
+from crawlerdetect import providers
 
-_HARMLESS = re.compile("|".join(harmless), re.IGNORECASE)
+_HARMLESS = re.compile("|".join(providers.exclusions.data), re.IGNORECASE)
 _LONGEST_NAME = 100
 _KEY_LENGTH = 3
 _PLAIN_START = re.compile(r"\^?([\w -]{3})(?![?*{])")
@@ -28,7 +27,7 @@ _SURELY_A_BOT = re.compile(r"spider|(?<!cu)bot\b|crawl|headless", re.IGNORECASE)
 def _index() -> tuple[dict[str, list[str]], list[str]]:
     """Patterns by their first letters, and those that could begin with anything."""
     by_start, others = defaultdict(list), []
-    for pattern in listed:
+    for pattern in providers.crawlers.data:
         if "|" not in pattern and (start := _PLAIN_START.match(pattern)):
             by_start[start[1].lower()].append(pattern)
         else:
