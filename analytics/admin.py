@@ -95,6 +95,8 @@ class DayTallyAdmin(DayResultAdmin):
 
 @admin.register(Rollup)
 class RollupAdmin(ReadOnlyAdmin):
+    list_display = ["date", "log"]
+    list_select_related = ["log"]
     list_filter = ["date"]
     deferred = ["sums", "counts", "visits"]
 

@@ -16,7 +16,8 @@ from analytics import newcomers, overlaps
 from analytics.frames import frames_of
 from analytics.models import JOB, DayTally, Hit, Rollup, Shard
 from analytics.results import counted_tallies, spans_around, tallies_in
-from analytics.retention import drop_old_hits, roll_up_old_hits
+from analytics.retention import drop_old_hits
+from analytics.rollups import roll_up_old_hits
 from analytics.runs import holding_lease
 from blogrec.core.bulk import BATCH_SIZE
 from blogrec.core.models import Run

@@ -115,6 +115,8 @@ class Shard(Countable):
     last_time = models.BigIntegerField(editable=False)
     # The earliest hit that retention has left.
     kept_from = models.BigIntegerField(editable=False)
+    # Whether any of its lines is a tracker log's.
+    is_tracked = models.BooleanField(default=False, editable=False)
     # Whether, within its span, the tracker and an access log saw the same views.
     overlaps = models.BooleanField(default=False, editable=False)
 
@@ -200,12 +202,14 @@ class DayTally(DayResult):
 
 
 class Rollup(models.Model):
-    """The tally of some of the tracker's old hits, which a recount reads in their place.
+    """The tally of some old hits from one source, which a recount reads in their place.
 
     The day's own tally can't serve for that, since it may hold a log that is taken back.
     """
 
     date = models.DateField(_("date"), db_index=True)
+    # None for the tracker's.
+    log = models.ForeignKey(LogImport, models.CASCADE, null=True, verbose_name=_("imported log"))
     sums = models.JSONField(editable=False)
     counts = models.BinaryField()
     visits = models.BinaryField()

@@ -1,49 +1,17 @@
-"""Dropping or rolling up old raw hits once they are counted. Their days' tallies stay."""
+"""Dropping old raw hits once they are counted. Their days' tallies stay."""
 
 from datetime import date, datetime, timedelta
-from itertools import count
 
 import polars as pl
 from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from analytics.frames import frame_of
-from analytics.models import Hit, Progress, Rollup, Shard, keeps_by_default
-from analytics.runs import holding_lease, zone_of
-from blogrec.core.bulk import BATCH_SIZE, batches, with_breaks
+from analytics.models import Hit, Progress, Rollup, Shard
+from analytics.runs import zone_of
+from blogrec.core.bulk import BATCH_SIZE
 from blogrec.core.models import Run
-from hadoop.kernels.hits import tallies_of
-from hadoop.kernels.tally import pack_counts, pack_visits
 from hadoop.traffic_terms import day_start
-
-ROLL_UP_AFTER = timedelta(30)
-_HITS_A_ROLLUP = 5000
-
-
-def roll_up_old_hits(live: Run | None, run: Run) -> None:
-    """What happens to the tracker's hits on a site that has not chosen a retention."""
-    if not live or settings.TRAFFIC_RETENTION_DAYS is not None or keeps_by_default():
-        return
-    zone = zone_of(live)
-    cutoff = day_start(timezone.localdate(timezone=zone) - ROLL_UP_AFTER, zone)
-    old = _counted_before(live, datetime.fromtimestamp(cutoff // 1000, zone))
-    for _ in with_breaks(count()):
-        if (hits := frame_of(old[:_HITS_A_ROLLUP])).is_empty():
-            return
-        rollups = [
-            Rollup(
-                date=day,
-                sums=it.sums.tolist(),
-                counts=pack_counts(it.counts),
-                visits=pack_visits(it.visits),
-            )
-            for day, it in tallies_of(hits, zone).items()
-        ]
-        with holding_lease(run):
-            Rollup.objects.bulk_create(rollups)
-            for ids in batches(hits["id"]):
-                Hit.objects.filter(pk__in=ids).delete()
 
 
 def drop_old_hits(live: Run | None) -> date | None:
@@ -71,12 +39,12 @@ def drop_old_hits(live: Run | None) -> date | None:
     return horizon
 
 
-def _counted_before(live: Run, cutoff: datetime) -> QuerySet[Hit]:
+def counted_before(live: Run, cutoff: datetime) -> QuerySet[Hit]:
     return Hit.objects.filter(counted_by__lte=live.pk, time__lt=cutoff).order_by("time")
 
 
 def _drop_rows(live: Run, cutoff: datetime) -> None:
-    old = _counted_before(live, cutoff)
+    old = counted_before(live, cutoff)
     while ids := list(old.values_list("pk", flat=True)[:BATCH_SIZE]):
         Hit.objects.filter(pk__in=ids).delete()
 

@@ -70,6 +70,7 @@ def _write_shard(hits: pl.DataFrame, scratch: Path) -> Shard:
     shard = Shard(
         name=uuid.uuid4().hex, hits=len(hits), first_time=first, last_time=last, kept_from=first
     )
+    shard.is_tracked = (hits["session"] != "").any()
     # In order of time, so that the newest hits are a shard's last rows.
     in_order = hits.drop("fingerprint").sort("time", maintain_order=True)
     in_order.write_parquet(scratch / shard.path.name, row_group_size=2**15)

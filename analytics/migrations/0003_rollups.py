@@ -1,3 +1,4 @@
+import django.db.models.deletion
 from django.db import migrations, models
 
 
@@ -7,6 +8,21 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.AddField(
+            model_name="progress",
+            name="keeps_by_default",
+            field=models.BooleanField(default=False, editable=False),
+        ),
+        migrations.AddField(
+            model_name="shard",
+            name="is_tracked",
+            field=models.BooleanField(default=False, editable=False),
+        ),
+        migrations.AddField(
+            model_name="shard",
+            name="overlaps",
+            field=models.BooleanField(default=False, editable=False),
+        ),
         migrations.CreateModel(
             name="Rollup",
             fields=[
@@ -20,20 +36,19 @@ class Migration(migrations.Migration):
                 ("sums", models.JSONField(editable=False)),
                 ("counts", models.BinaryField()),
                 ("visits", models.BinaryField()),
+                (
+                    "log",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        to="analytics.logimport",
+                        verbose_name="imported log",
+                    ),
+                ),
             ],
             options={
                 "verbose_name": "rolled-up hits",
                 "verbose_name_plural": "rolled-up hits",
             },
-        ),
-        migrations.AddField(
-            model_name="progress",
-            name="keeps_by_default",
-            field=models.BooleanField(default=False, editable=False),
-        ),
-        migrations.AddField(
-            model_name="shard",
-            name="overlaps",
-            field=models.BooleanField(default=False, editable=False),
         ),
     ]

@@ -11,7 +11,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from analytics import retention
+from analytics import rollups
 from analytics.browsing import HitSearch
 from analytics.models import Hit, Rollup
 from blogrec.accounts.actions import delete_account
@@ -34,7 +34,7 @@ def upgrade():
 def test_old_hits_are_rolled_up_with_every_figure_unchanged(
     tracked, metrics, monkeypatch, settings
 ):
-    monkeypatch.setattr(retention, "_HITS_A_ROLLUP", 3)
+    monkeypatch.setattr(rollups, "_HITS_AT_ONCE", 3)
     now = timezone.now()
     for number, days in enumerate([50, 50, 50, 50, 40, 40, 32, 29, 1]):
         tracked(now - timedelta(days), f"v{number % 3}", agent=BAIDU if number == 4 else CHROME)

@@ -7,7 +7,7 @@ import pytest
 import time_machine
 from django.core.management import CommandError
 
-from analytics.models import Hit, LogImport
+from analytics.models import Hit, LogImport, Rollup, logs_folder
 from tests.factories import command
 from tests.traffic.logs import BAIDU, IPHONE, View, access, at, by_sets, counted, report
 
@@ -59,13 +59,16 @@ def test_100_views_stay_100(imported, tracked, metrics, order):
     assert counted() == both
 
 
-def test_either_of_two_logs_can_be_taken_back(imported):
+@pytest.mark.parametrize("index", [0, 1])
+def test_either_of_two_logs_can_be_taken_back_months_later(imported, index):
     imported(logged(views()))
-    alone = counted()
+    rest = [by_sets(views()), counted()]
     imported(views())
     assert counted() == by_sets(views())
-    take_back(1)
-    assert counted() == alone
+    with time_machine.travel(at("2025-01-01")):
+        counted()
+        take_back(index)
+        assert counted() == rest[index]
 
 
 def test_the_log_adds_what_the_tracker_missed(imported, tracked):
@@ -78,16 +81,21 @@ def test_the_log_adds_what_the_tracker_missed(imported, tracked):
     assert (pv, hits, bot_hits) == (4, 7, 1)
 
 
-def test_a_log_of_days_that_were_rolled_up(imported, tracked):
+def test_a_log_of_days_that_were_rolled_up(imported, tracked, django_capture_on_commit_callbacks):
     for view in views():
         tracked(view.time, view.visitor, view.address)
     before = counted()
     with time_machine.travel(at("2025-01-01")):
         assert counted() == before and not Hit.objects.exists()
-        imported([*logged(views()), access()])
-        assert counted()[DAY][:2] == counted("--force")[DAY][:2] == [101, 21]
-        take_back(0)
-        assert counted() == before
+        imported(lines := [*logged(views()), access()])
+        both = counted()
+        assert both[DAY][:2] == [101, 21] and counted() == both
+        assert list(logs_folder().glob("*.parquet"))
+    with time_machine.travel(at("2025-03-01")), django_capture_on_commit_callbacks(execute=True):
+        assert counted("--force") == both
+    assert not list(logs_folder().glob("*.parquet")) and "added 0 hits" in imported(lines)
+    take_back(0)
+    assert counted() == before and Rollup.objects.count() == 1
 
 
 @pytest.mark.parametrize("is_log_first", [True, False])
