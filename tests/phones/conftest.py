@@ -10,6 +10,7 @@ from tests.factories import command
 @pytest.fixture(autouse=True)
 def own_home(settings, tmp_path):
     settings.HOME = tmp_path / "home"
+    settings.HOME.mkdir()
 
 
 @pytest.fixture
