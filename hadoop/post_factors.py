@@ -11,7 +11,7 @@ from typing import Any
 from hadoop.base import BlockJob
 from hadoop.blocks import Block, join_blocks
 from hadoop.kernels import als
-from hadoop.kernels.visits import by_readers, capped, visits_of
+from hadoop.kernels.visits import capped, linking, visits_of
 from hadoop.parts import read_parts
 
 
@@ -23,7 +23,7 @@ class PostFactors(BlockJob):
         self.add_passthru_arg("--tuning", help="part files of BlendTuning, which override those")
 
     def mapper(self, _: Any, events: Block) -> Iterator[tuple[int, Block]]:
-        visits = capped(by_readers(visits_of(events)), self.options.cap)
+        visits = capped(linking(visits_of(events)), self.options.cap)
         yield 0, {name: visits[name] for name in ("user", "post", "weight")}
 
     def reducer(self, _: int, blocks: Iterator[Block]) -> Iterator[tuple[int, Any]]:

@@ -1,7 +1,8 @@
 """How many readers came to each post, and how lately.
 
 mapper:  event block -> (post partition, sums by post)
-reducer: post id -> {"readers": count, "heat": [log of the decayed count, for each half-life]}
+reducer: post id -> {"readers": count, "passers": count, "since": Unix time,
+                     "heat": [log of the decayed count, for each half-life]}
 """
 
 from collections.abc import Iterator
@@ -27,9 +28,9 @@ class PostTrends(BlockJob):
 
     def reducer(self, _: int, blocks: Iterator[Block]) -> Iterator[tuple[int, Any]]:
         sums = trending.summed(join_blocks(blocks))
-        heats = sums["heat"].round(6).astype(np.float32)
-        for post, readers, heat in zip(sums["post"].tolist(), sums["readers"], heats, strict=True):
-            yield post, {"readers": readers, "heat": heat}
+        sums["heat"] = sums["heat"].round(6).astype(np.float32)
+        for row, post in enumerate(sums.pop("post").tolist()):
+            yield post, {name: column[row] for name, column in sums.items()}
 
 
 if __name__ == "__main__":

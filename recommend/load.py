@@ -81,9 +81,9 @@ def _content(run: Run, records: Records) -> int:
 
 
 def _trends(run: Run, records: Records) -> int:
-    rows = _Columns(post="i4", readers="i4", heat="f4")
+    rows = _Columns(post="i4", readers="i4", passers="i4", since="i8", heat="f4")
     for post, row in records:
-        rows.add([post], [row["readers"]], [row["heat"]])
+        rows.add([post], [row["readers"]], [row["passers"]], [row["since"]], [row["heat"]])
     latest = {"latest": np.array(run.details["latest"])}
     model_files.save(run.pk, "trends", rows.in_order() | latest)
     return rows.added

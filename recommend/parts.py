@@ -16,7 +16,7 @@ PARTS_OF = {
     "trending": ("content", "co-readers", "trends"),
 }
 # Raised when parts come to be computed differently. Older ones serve until the next run.
-VERSION = 2
+VERSION = 3
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from blogrec.blog import heat
 from blogrec.blog.models import Post
 from hadoop.kernels.trending import Trends
+from hadoop.ranking.offer import UNTRIED_BELOW_READERS
 from hadoop.ranking.picks import (
     FOLLOWED,
     HISTORY,
@@ -81,7 +82,8 @@ def reason_for(
             names.append(post.author.display_name)
         if names:
             return FOLLOWED, names[0]
-    if pick.reason in (FOLLOWED, HOT, TRENDING, POPULAR):
+    is_tried = pick.reason == UNTRIED and post.reader_count >= UNTRIED_BELOW_READERS
+    if is_tried or pick.reason in (FOLLOWED, HOT, TRENDING, POPULAR):
         return _by_numbers(pick, post, trends), ""
     return pick.reason, ""
 

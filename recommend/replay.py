@@ -62,7 +62,6 @@ def replay(log: Log, days: range) -> Iterator[Outcome]:
                     top = lists.for_reader(algorithm, trial.model, blend, reader, TOP)
                 ranking = [pick.post for pick in top]
                 yield Outcome(algorithm, day, user, ranking, hidden["post"][hidden["kind"] > VIEW])
-        tuner.learn(day, trial)
 
 
 def _languages(log: Log, history: History) -> Languages:

@@ -39,7 +39,7 @@ class PastOffer:
         hotness -= ages / heat.HALF_LIFE.total_seconds()
         self._hottest = born[np.lexsort((-born, -hotness))].tolist()
         is_untried = is_dated & (ages <= UNTRIED_FOR.total_seconds())
-        is_untried &= readers < UNTRIED_BELOW_READERS
+        is_untried &= readers < likes + UNTRIED_BELOW_READERS
         newest = np.lexsort((-born, ages))
         self._untried = born[newest[is_untried[newest]]][:UNTRIED_COUNT].tolist()
 

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 from django.conf import settings
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from blogrec.blog.models import Post
@@ -96,7 +96,7 @@ def _untried(since: datetime, now: datetime) -> QuerySet[Post, Any]:
     new = Post.objects.filter(
         status=Post.Status.PUBLISHED,
         published_at__range=(since, now),
-        reader_count__lt=UNTRIED_BELOW_READERS,
+        reader_count__lt=F("like_count") + UNTRIED_BELOW_READERS,
     )
     return new.newest_first().values_list("pk")[:UNTRIED_COUNT]
 

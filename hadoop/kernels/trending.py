@@ -3,16 +3,24 @@
 import numpy as np
 
 from hadoop.blocks import Block
-from hadoop.kernels.visits import HOUR, NO_TIME, WRITTEN
+from hadoop.kernels.visits import DAY, HOUR, NO_TIME, VIEW, WRITTEN, is_linking
 
 HALF_LIFE_HOURS = (3, 12, 48, 192, 768, 3072)
 PLAIN_HALF_LIFE = 12
 # The heat of a post with no dated visit. Finite, so that it can be written as JSON.
 COLD = -1e9
+# The `since` of such a post: after every real time, so that any of those is the earlier.
+_NEVER = -NO_TIME
+# All posts that are older, or have no time, count as this old.
+_MOST_DAYS = 400
 
 
 def heat_of(visits: Block, latest: int) -> Block:
     """For each post visited: `readers`, and for each half-life the log of their decayed count.
+
+    `passers` are those who read other posts too, and did no more than read this one. No like
+    adds to them, so they can tell how much a post was shown without holding its likes against it.
+    `since` is the time of its first visit.
 
     Being published is a post's first visit, though its author is not one of its readers.
     Logarithms, because a year of 3-hour half-lives is far beyond any float.
@@ -20,7 +28,17 @@ def heat_of(visits: Block, latest: int) -> Block:
     age = (latest - visits["time"])[:, None] / (np.array(HALF_LIFE_HOURS) * HOUR)
     heat = np.where(visits["time"][:, None] == NO_TIME, COLD, -age * np.log(2))
     readers = (visits["kind"] != WRITTEN).astype(int)
-    return summed({"post": visits["post"], "readers": readers, "heat": heat})
+    passers = (is_linking(visits) & (visits["kind"] == VIEW)).astype(int)
+    since = np.where(visits["time"] == NO_TIME, _NEVER, visits["time"])
+    return summed(
+        {
+            "post": visits["post"],
+            "readers": readers,
+            "passers": passers,
+            "since": since,
+            "heat": heat,
+        }
+    )
 
 
 def summed(rows: Block) -> Block:
@@ -29,6 +47,8 @@ def summed(rows: Block) -> Block:
     return {
         "post": posts,
         "readers": np.add.reduceat(rows["readers"][order], starts),
+        "passers": np.add.reduceat(rows["passers"][order], starts),
+        "since": np.minimum.reduceat(rows["since"][order], starts),
         "heat": np.logaddexp.reduceat(rows["heat"][order], starts),
     }
 
@@ -44,12 +64,26 @@ class Trends:
         if self._heat.max() > COLD / 2:
             # Being published is a post's first visit, which the next run will count too.
             self._heat[-1] = 0
+        self._passers, self._ages = np.zeros((2, size), np.float32)
+        # Figures that an earlier version stored have neither.
+        if "since" in rows:
+            is_dated = rows["since"] != _NEVER
+            days = (rows["since"][is_dated].max(initial=NO_TIME) - rows["since"]) / DAY
+            self._ages[rows["post"]] = np.where(is_dated, days.clip(max=_MOST_DAYS), _MOST_DAYS)
+            self._passers[rows["post"]] = rows["passers"]
         # The Unix time that ages count from.
         self._latest = int(rows.get("latest", 0))
         self._orders: dict[int, tuple[np.ndarray, np.ndarray]] = {}
 
     def readers(self, posts: np.ndarray) -> np.ndarray:
         return self._readers.take(posts, mode="clip")
+
+    def passers(self, posts: np.ndarray) -> np.ndarray:
+        return self._passers.take(posts, mode="clip")
+
+    def ages(self, posts: np.ndarray) -> np.ndarray:
+        """The days by which each is older than the newest post."""
+        return self._ages.take(posts, mode="clip")
 
     def relative(self, posts: np.ndarray) -> np.ndarray:
         """A column a half-life: each post's decayed count over the highest among these."""

@@ -44,6 +44,28 @@ def by_readers(visits: Block) -> Block:
     return take_rows(visits, visits["kind"] != WRITTEN)
 
 
+def is_linking(visits: Block) -> np.ndarray:
+    """The visits that say which posts are alike: those of readers of two posts or more.
+
+    The others would only dilute a post's likeness, so a burst of guests would bury it.
+    """
+    is_read, users = visits["kind"] != WRITTEN, np.unique(visits["user"], return_inverse=True)[1]
+    return is_read & (np.bincount(users, is_read)[users] > 1)
+
+
+def linking(visits: Block) -> Block:
+    return take_rows(visits, is_linking(visits))
+
+
+def of_returning(events: Block) -> Block:
+    """Without the readers who came for one post and did nothing else."""
+    visits = visits_of(events)
+    users, counts = np.unique(visits["user"], return_counts=True)
+    return take_rows(
+        events, np.isin(events["user"], users[counts > 1]) | (events["kind"] == WRITTEN)
+    )
+
+
 def capped(visits: Block, cap: int) -> Block:
     """Each user's latest `cap` visits (0: all), weakened by the share that was dropped.
 

@@ -27,9 +27,7 @@ class Evidence:
         return self._scores[part].take(posts, mode="clip").clip(min=0)
 
     def trust(self, posts: np.ndarray) -> np.ndarray:
-        """From 0 to 1: how much evidence the readers of each post add up to."""
-        readers = self.model.trends.readers(posts)
-        return readers / (readers + _READERS_FOR_HALF_TRUST)
+        return trust_of(self.model.trends.readers(posts))
 
     @cached_property
     def trust_in_history(self) -> float:
@@ -51,6 +49,11 @@ class Evidence:
         # The spare last place is the 0 that every later post reads.
         size = int(edges["post"].max(initial=0)) + 2
         return _without(np.bincount(edges["post"], shares, size), self.history.touched)
+
+
+def trust_of(readers: np.ndarray) -> np.ndarray:
+    """From 0 to 1: how much evidence so many readers add up to."""
+    return readers / (readers + _READERS_FOR_HALF_TRUST)
 
 
 def als_scores(model: Model, history: History) -> np.ndarray:

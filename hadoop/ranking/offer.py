@@ -6,7 +6,8 @@ from typing import NamedTuple, Protocol
 
 from hadoop.ranking.languages import Languages
 
-# A post is untried while it is this young and has fewer readers. So many of the newest count.
+# A post is untried while it is this young and has fewer readers, not counting as many as liked
+# it, or their likes would cost it its slot. So many of the newest count.
 UNTRIED_FOR, UNTRIED_BELOW_READERS, UNTRIED_COUNT = timedelta(days=7), 5, 50
 
 

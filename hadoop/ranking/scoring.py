@@ -22,9 +22,9 @@ class Blend:
     @property
     def vector(self) -> np.ndarray:
         """A stored blend may name other features than today's. One that it lacks adds nothing,
-        since the others' weights were fitted without it.
+        since the others' weights were fitted without it. An earlier version's may be negative.
         """
-        return np.array([self.weights.get(name, 0) for name in FEATURES], np.float32)
+        return np.array([self.weights.get(name, 0) for name in FEATURES], np.float32).clip(0)
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,9 @@
 
 Each source and each feature is one declaration here. The usual weights serve a site with too
 little data, so they favor the subject; tuning raises readers' behavior where it proves itself.
+
+No feature may fall as a post gains likes, and no weight may be negative. So what counts against
+a much-shown post is its age and its passers, never its readers.
 """
 
 from collections.abc import Callable
@@ -10,7 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from hadoop.kernels.trending import HALF_LIFE_HOURS, PLAIN_HALF_LIFE
-from hadoop.ranking.evidence import ALS, Evidence
+from hadoop.ranking.evidence import ALS, Evidence, trust_of
 from hadoop.ranking.model import CO_READERS, CONTENT, RP3
 from hadoop.ranking.picks import READERS, SUBJECT, TASTE, TRENDING
 
@@ -35,7 +38,7 @@ class Feature:
     values: Values
     usual_weight: float
     # The least that tuning may give it.
-    lowest_weight: float | None
+    lowest_weight: float
     # The reason that it speaks for.
     reason: str | None
 
@@ -44,7 +47,7 @@ FEATURES: dict[str, Feature] = {}
 
 
 def _feature(
-    usual: float, *, lowest: float | None = 0, reason: str | None = None
+    usual: float, *, lowest: float = 0, reason: str | None = None
 ) -> Callable[[Values], Values]:
     """The function's name is the feature's, in stored blends and in the API."""
 
@@ -68,7 +71,7 @@ def closest_neighbors(said: Evidence, posts: np.ndarray) -> np.ndarray:
 @_feature(0.0, reason=READERS)
 def neighbors_per_reader(said: Evidence, posts: np.ndarray) -> np.ndarray:
     """A new post's few readers may all be like this one, yet add up to little."""
-    scores = said.scores(RP3, posts) / (said.model.trends.readers(posts) + 2) ** 0.7
+    scores = said.scores(RP3, posts) / (said.model.trends.passers(posts) + 2) ** 0.7
     return np.log1p(10 * scores / (scores.max(initial=0) + 1e-9))
 
 
@@ -94,21 +97,25 @@ def content(said: Evidence, posts: np.ndarray) -> np.ndarray:
     return np.log1p(5 * _share_of_best(said, CONTENT, posts, 0.05))
 
 
-@_feature(0.0, lowest=None)
+@_feature(0.0)
 def popularity(said: Evidence, posts: np.ndarray) -> np.ndarray:
     return np.log1p(said.model.trends.readers(posts))
 
 
 @_feature(0.0)
-def few_readers(said: Evidence, posts: np.ndarray) -> np.ndarray:
-    """Where readers prove reliable, tuning gives back what doubt took from a little-read post."""
-    return 1 - said.trust(posts)
+def passed_over(said: Evidence, posts: np.ndarray) -> np.ndarray:
+    return -np.log1p(said.model.trends.passers(posts))
 
 
 @_feature(0.0)
-def recent_share(said: Evidence, posts: np.ndarray) -> np.ndarray:
-    trends = said.model.trends
-    return trends.visits(posts, PLAIN_HALF_LIFE) / (trends.readers(posts) + 1)
+def little_seen(said: Evidence, posts: np.ndarray) -> np.ndarray:
+    """Where readers prove reliable, tuning gives back what doubt took from a little-read post."""
+    return 1 - trust_of(said.model.trends.passers(posts))
+
+
+@_feature(0.0)
+def newness(said: Evidence, posts: np.ndarray) -> np.ndarray:
+    return -np.log1p(said.model.trends.ages(posts))
 
 
 @_feature(0.1, reason=TRENDING)
@@ -132,5 +139,6 @@ def _by_readers(said: Evidence, part: str, posts: np.ndarray, noise: float) -> n
 
 
 def _trends(said: Evidence, posts: np.ndarray) -> np.ndarray:
-    trust = said.trust(posts).max(initial=0)
-    return np.log1p(100 * said.model.trends.relative(posts)) * trust
+    """One candidate's readers vouch for no other, which might then overtake it."""
+    trust = np.maximum(said.trust(posts), said.trust_in_history)
+    return np.log1p(100 * said.model.trends.relative(posts)) * trust[:, None]

@@ -11,7 +11,7 @@ from scipy import sparse
 from hadoop.blocks import Block, take_rows
 from hadoop.kernels import als, co_readers, item_cf, rp3, trending
 from hadoop.kernels.sparse import TopProduct
-from hadoop.kernels.visits import by_readers, capped
+from hadoop.kernels.visits import capped, linking
 from hadoop.ranking.history import History
 from hadoop.ranking.holdout import Fold, rows_of
 from hadoop.ranking.model import CO_READERS, CONTENT, RP3, Model
@@ -55,7 +55,7 @@ class Trial:
         setup, past = self._setup, self.fold.past
         if part == "trends":
             return make(trending.heat_of(past, int(past["time"].max())))
-        visits, settings = capped(by_readers(past), setup.cap), self._als_settings
+        visits, settings = capped(linking(past), setup.cap), self._als_settings
         return make(als.train(visits, settings, setup.threads) | settings.as_arrays())
 
     def by_item_cf(self, user: int, count: int) -> list[Pick]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from hadoop.blocks import Block, take_rows
 from hadoop.kernels.als import AlsSettings
-from hadoop.kernels.visits import DAY, VIEW
+from hadoop.kernels.visits import DAY, VIEW, of_returning
 from hadoop.ranking import holdout
 from hadoop.ranking.evidence import Evidence
 from hadoop.ranking.fitting import FEWEST_CASES, Case, fit
@@ -45,7 +45,10 @@ class Lesson:
 
 
 class Tuner:
-    """Remembers each day's lessons, so that tuning for the next day adds only one."""
+    """Remembers each day's lessons, so that tuning for the next day adds only one.
+
+    It leaves out readers of a single post, so that no crowd of them can move the weights.
+    """
 
     def __init__(self, events: Block, setup: Setup, als: AlsSettings) -> None:
         self._events, self._setup, self.als = events, setup, als
@@ -53,16 +56,14 @@ class Tuner:
         self._days: dict[int, list[Lesson]] = {}
         self.method = "days"
 
-    def learn(self, day: int, trial: Trial) -> None:
-        self._days[day] = list(self._lessons(trial))
-
     def lessons_of(self, day: int) -> list[Lesson]:
         if day not in self._days:
-            self.learn(day, Trial(holdout.daily_fold(self._events, day), self._setup, self.als))
+            fold = holdout.daily_fold(of_returning(_before(self._events, day + 1)), day)
+            self._days[day] = list(self._lessons(Trial(fold, self._setup, self.als)))
         return self._days[day]
 
     def lessons_before(self, end: int | None) -> list[Lesson]:
-        events = _before(self._events, end)
+        events = of_returning(_before(self._events, end))
         lessons: list[Lesson] = []
         if holdout.is_dated(events):
             day_count = min(max(_EVENTS_REPLAYED // len(events["time"]), 1), _MOST_DAYS)

@@ -33,12 +33,18 @@ def two_blocks(events):
     return [event_block(half) for half in halves if half]
 
 
+def weights_of(events, users):
+    """Readers of a single post have none."""
+    weights = np.zeros((users, POSTS))
+    for user, post, kind, _ in events:
+        weights[user, post] = max(weights[user, post], 0.5 if kind == VIEW else 1)
+    return weights * (np.count_nonzero(weights, axis=1) > 1)[:, None]
+
+
 @settings(max_examples=12)
 @given(events, st.integers(1, 3))
 def test_rp3_equals_a_dense_random_walk(events, partitions):
-    weights = np.zeros((USERS, POSTS))
-    for user, post, kind, _ in events:
-        weights[user, post] = max(weights[user, post], 0.5 if kind == VIEW else 1)
+    weights = weights_of(events, USERS)
     of_post, of_user = weights.sum(0) + 1e-12, weights.sum(1) + 1e-12
     expected = (weights / of_post**0.7).T @ (weights / of_user[:, None] ** 0.7) / of_post**0.3
     np.fill_diagonal(expected, 0)
@@ -62,6 +68,9 @@ def test_trending_counts_each_readers_first_event_halved_every_12_hours(events):
         times = [time for (_, other), time in first.items() if other == post]
         expected = sum(0.5 ** ((5 * DAY - time) / (12 * HOUR)) for time in times if time != NO_TIME)
         assert row["readers"] == len(times)
+        assert row["passers"] == np.count_nonzero(weights_of(events, USERS)[:, post] == 0.5)
+        if dated := [time for time in times if time != NO_TIME]:
+            assert row["since"] == min(dated)
         assert math.isclose(math.exp(row["heat"][1]), expected, rel_tol=1e-4)
 
 
@@ -110,12 +119,10 @@ def test_content_neighbors_share_words_that_not_every_post_has():
 def test_co_readers_are_the_surplus_over_chance(events, partitions):
     # Three copies of each reader, so that some pairs rise above chance.
     events = [(3 * user + copy, *rest) for user, *rest in events for copy in range(3)]
-    weights = np.zeros((3 * USERS, POSTS))
-    for user, post, kind, _ in events:
-        weights[user, post] = max(weights[user, post], 0.5 if kind == VIEW else 1)
+    weights = weights_of(events, 3 * USERS)
     shared, totals = np.sqrt(weights).T @ np.sqrt(weights), weights.sum(0)
     np.fill_diagonal(shared, 0)
-    chance = shared.sum() * np.outer(totals, totals) / totals.sum() ** 2
+    chance = shared.sum() * np.outer(totals, totals) / (totals.sum() ** 2 + 1e-12)
     expected = (shared - chance - 2 * np.sqrt(chance) - 1).clip(min=0)
     expected /= np.sqrt(np.outer(totals + 10, totals + 10))
 

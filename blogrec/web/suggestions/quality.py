@@ -22,8 +22,9 @@ _WEIGHT_LABELS = {
     "als": _("Taste (ALS)"),
     "content": _("Similar subject"),
     "popularity": _("All-time popularity"),
-    "few_readers": _("Few readers so far"),
-    "recent_share": _("Share of its readers who came lately"),
+    "passed_over": _("Seldom read without a like"),
+    "little_seen": _("Few readers so far"),
+    "newness": _("Published lately"),
     "trend": _("Trend"),
     "slow_trend": _("Slow trend"),
 }
