@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from django.utils import timezone
 
 from blogrec.accounts.models import User
+from blogrec.accounts.queries import meant_username
 from blogrec.blog.models import Category, Label, Post, PostQuerySet, Tag
 from blogrec.core.bulk import fetch_rows
 from blogrec.core.languages import Language
@@ -38,7 +39,7 @@ class Filters:
         if self.tag:
             posts = posts.filter(tags=_label_called(Tag, self.tag))
         if self.author:
-            posts = posts.filter(author__username=self.author)
+            posts = posts.filter(author__username=meant_username(self.author))
         if self.since:
             posts = posts.filter(published_at__gte=_moment(self.since, time.min))
         if self.until:

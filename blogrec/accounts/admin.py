@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.contrib import admin
+from django.contrib.admin.forms import AdminAuthenticationForm
 from django.contrib.auth.admin import UserAdmin as BaseUserAdmin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
@@ -9,11 +10,20 @@ from rest_framework.authtoken.admin import TokenAdmin
 
 from blogrec.accounts import actions
 from blogrec.accounts.models import User
+from blogrec.accounts.queries import meant_username
 from blogrec.core.admin_base import CascadingAdmin
 
 # Its form would otherwise list every user.
 TokenAdmin.autocomplete_fields = ["user"]
 _STANDING = ["is_active", "is_trusted", "is_staff", "is_superuser"]
+
+
+class _SignInForm(AdminAuthenticationForm):
+    def clean_username(self) -> str:
+        return meant_username(self.cleaned_data["username"])
+
+
+admin.site.login_form = _SignInForm
 
 
 @admin.register(User)

@@ -1,10 +1,11 @@
+import re
 from typing import Any
 
 from django import forms
 from django.db import models
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models.functions import Lower
-from django.db.models.lookups import Exact, IContains
+from django.db.models.lookups import Exact, IContains, IRegex
 
 
 class KeyField(models.CharField):
@@ -30,11 +31,26 @@ class _SameInAnyCase(models.Lookup[str]):
     def as_sql(self, compiler: Any, connection: BaseDatabaseWrapper) -> Any:
         return compiler.compile(Exact(Lower(self.lhs), Lower(models.Value(self.rhs))))
 
+    def as_sqlite(self, compiler: Any, connection: BaseDatabaseWrapper) -> Any:
+        if _has_case_beyond_ascii(self.rhs):
+            return compiler.compile(IRegex(self.lhs, rf"\A{re.escape(self.rhs)}\Z"))
+        return self.as_sql(compiler, connection)
+
 
 @KeyField.register_lookup
 class _ContainsInAnyCase(IContains):
     def as_mysql(self, compiler: Any, connection: BaseDatabaseWrapper) -> Any:
         return compiler.compile(IContains(Lower(self.lhs), self.rhs.lower()))
+
+    def as_sqlite(self, compiler: Any, connection: BaseDatabaseWrapper) -> Any:
+        if _has_case_beyond_ascii(self.rhs):
+            return compiler.compile(IRegex(self.lhs, re.escape(self.rhs)))
+        return self.as_sql(compiler, connection)
+
+
+def _has_case_beyond_ascii(text: str) -> bool:
+    """SQLite knows the case of ASCII letters only, so others take a scan."""
+    return any(not letter.isascii() and letter.swapcase() != letter for letter in text)
 
 
 class MultilineField(forms.CharField):

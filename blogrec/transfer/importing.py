@@ -6,6 +6,7 @@ from pathlib import Path
 
 from django.utils.translation import gettext as _
 
+from blogrec.accounts.queries import meant_username
 from blogrec.core.files import BadInput
 from blogrec.core.times import TimeReader
 from blogrec.transfer import jsonl, sources
@@ -35,6 +36,8 @@ def import_posts(
 ) -> Report:
     """`accounts` maps authors to usernames. Raises BadInput, with the file and the cause."""
     report = Report(dry_run)
+    author = author and meant_username(author)
+    accounts = {old: meant_username(typed) for old, typed in (accounts or {}).items()}
     name = path.resolve().name.encode(errors="replace").decode()[:255]
     try:
         with Images(report, download=copy_images and not dry_run) as images:

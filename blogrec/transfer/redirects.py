@@ -12,6 +12,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from blogrec.accounts.models import User, Viewer
+from blogrec.accounts.queries import called
 from blogrec.blog.models import Category, Label, Post, Tag
 from blogrec.core.slugs import slugify
 from blogrec.transfer import old_urls
@@ -96,7 +97,7 @@ def _list_at(path: str, viewer: Viewer) -> Label | User | None:
         return None
     kind, name = listing[1], unquote(listing[2])
     if kind.startswith("author"):
-        return User.objects.filter(username=name, is_active=True).first()
+        return called(User.objects.filter(is_active=True), name).first()
     # A post has one category here, and its others became tags.
     for model in (Tag,) if kind.startswith("tag") else (Category, Tag):
         posts = Post.objects.visible_to(viewer)

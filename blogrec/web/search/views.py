@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 
+from blogrec.accounts.queries import meant_username
 from blogrec.behavior.readers import Reader
 from blogrec.core.rates import seconds_to_wait
 from blogrec.web.dashboards.base import staff_only
@@ -49,6 +50,8 @@ def _groups(request: HttpRequest, answer: Answer) -> list[dict[str, Any]]:
     }
     choices, groups = answer.choices(), []
     chosen = request.GET.dict() | {"language": answer.filters.language}
+    if answer.filters.author:
+        chosen["author"] = meant_username(answer.filters.author)
     for kind, heading in headings.items():
         links = []
         for choice in choices[kind]:

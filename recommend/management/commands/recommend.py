@@ -4,6 +4,7 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 
 from blogrec.accounts.models import User
+from blogrec.accounts.queries import called
 from blogrec.behavior.readers import Reader
 from blogrec.blog.models import Post
 from blogrec.core.bulk import batches
@@ -25,7 +26,7 @@ class Command(BaseCommand):
 
     def handle(self, *, user: str | None, top: int, **_: Any) -> None:
         users = User.objects.filter(is_active=True).order_by("pk")
-        if user is not None and not (users := users.filter(username=user)):
+        if user is not None and not (users := called(users, user)):
             raise CommandError(f"There is no active user {user!r}.")
         if not LiveResults().run:
             self.note("`run_job recommend` has not run yet, so this is the hot list.")

@@ -4,6 +4,7 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 
 from blogrec.accounts.models import User
+from blogrec.accounts.queries import called
 from blogrec.blog.models import Post
 from blogrec.core.commands import Command as BaseCommand
 from blogrec.transfer.exporting import export_posts
@@ -17,9 +18,11 @@ class Command(BaseCommand):
         parser.add_argument("--user", help="only this user's posts")
 
     def handle(self, *, file: Path, user: str | None, **_: Any) -> None:
-        if user is not None and not User.objects.filter(username=user).exists():
-            raise CommandError(f"There is no user {user!r}.")
-        posts = Post.objects.all() if user is None else Post.objects.filter(author__username=user)
+        posts = Post.objects.all()
+        if user is not None:
+            if not (author := called(User.objects.all(), user).first()):
+                raise CommandError(f"There is no user {user!r}.")
+            posts = posts.filter(author=author)
         # It holds drafts and private posts.
         file.touch(mode=0o600, exist_ok=False)
         try:

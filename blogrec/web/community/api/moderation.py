@@ -11,6 +11,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from blogrec.accounts.models import User, is_moderator
+from blogrec.accounts.queries import called, meant_username
 from blogrec.moderation import actions, queries, registration
 from blogrec.moderation.models import Invitation, LogEntry
 from blogrec.web.api.base import ApiView
@@ -80,6 +81,8 @@ class DecisionView(ModeratorView):
     @extend_schema(responses=shapes.LogEntrySerializer)
     def post(self, request: Request, **lookup: Any) -> Response:
         """Decide on it and settle its reports. Account actions on writing reach its author."""
+        if "username" in lookup:
+            lookup["username"] = meant_username(lookup["username"])
         subject = get_object_or_404(queries.reviewable(self.kind), **lookup)
         entry = actions.decide(self.account, subject, **self.valid_input())
         return Response(shapes.LogEntrySerializer(entry).data)
@@ -90,7 +93,7 @@ class PasswordLinkView(ModeratorView):
 
     def post(self, request: Request, username: str) -> Response:
         """Issue a reset link, or invite an imported author to set a first password."""
-        account = get_object_or_404(User, username=username)
+        account = get_object_or_404(called(User.objects.all(), username))
         mail = self.valid_input()["mail"]
         link = actions.issue_password_link(self.account, account, origin_of(request), mail=mail)
         return Response(self.get_serializer(link).data)

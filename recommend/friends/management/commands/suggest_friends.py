@@ -4,6 +4,7 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 
 from blogrec.accounts.models import User
+from blogrec.accounts.queries import called
 from blogrec.core.commands import Command as BaseCommand
 from blogrec.core.commands import positive
 from blogrec.core.queries import live_run
@@ -24,9 +25,9 @@ class Command(BaseCommand):
         rows: Iterable[tuple[str, str, int]]
         if user is None:
             rows = everyones_suggestions(top)
-        elif one := User.objects.filter(is_active=True, username=user).first():
+        elif one := called(User.objects.filter(is_active=True), user).first():
             found = friends_of_friends(one, top)
-            rows = [(user, person.username, len(common)) for person, common in found]
+            rows = [(one.username, person.username, len(common)) for person, common in found]
         else:
             raise CommandError(f"There is no active user {user!r}.")
         if not (run := live_run("friends")):
