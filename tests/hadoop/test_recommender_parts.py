@@ -189,7 +189,7 @@ def test_tuning_tells_a_news_site_from_an_archive():
     )
 
     def trend(tuning):
-        return tuning["blend"]["weights"]["trend"] + tuning["blend"]["weights"]["slow_trend"]
+        return sum(tuning["blend"]["weights"][name] for name in ("trend", "slow_trend", "newness"))
 
     assert news["holdout"] == archive["holdout"] == "days"
     assert trend(news) > 1 > 0.3 > trend(archive)
