@@ -6,7 +6,7 @@ DEMO ?= --demo
 MODEL ?= --fetch-model
 BIN := .venv/bin
 
-.PHONY: run test test-browser test-generators test-model test-mysql test-wheel test-hadoop hadoop-up hadoop-down lint
+.PHONY: run test test-browser test-generators test-model test-mysql test-versions test-wheel test-hadoop hadoop-up hadoop-down lint
 
 run: .venv/.has-site
 	$(BIN)/python manage.py serve $(DEMO) $(MODEL) --bind $(BIND)
@@ -27,7 +27,11 @@ test-model: .venv/.has-test .venv/.model-downloaded
 # Every test that needs no cluster, on throwaway MySQL and Redis servers.
 test-mysql: .venv/.has-test .venv/.has-mysql
 	$(BIN)/python -m deploy.testing --mysql --redis -- \
-		$(BIN)/python -m pytest -n auto -m "not hadoop and not browser and not generators"
+		$(BIN)/python -m pytest -n auto -m "not hadoop and not browser and not generators and not versions"
+
+# Needs the clone's history and micromamba. A file a process, so that the release is built once.
+test-versions: .venv/.has-test .venv/.has-mysql .venv/.has-versions
+	$(BIN)/python -m pytest -n 2 --dist loadfile -m versions tests/versions
 
 test-wheel: .venv/.has-test
 	deploy/testing/wheel.sh $(BIN)/python

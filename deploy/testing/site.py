@@ -68,7 +68,9 @@ class Site:
     def client(self) -> Client:
         return Client(self.url)
 
-    def command(self, *arguments: object) -> subprocess.CompletedProcess[str]:
+    def command(
+        self, *arguments: object, seconds: float = PATIENCE_SECONDS
+    ) -> subprocess.CompletedProcess[str]:
         return subprocess.run(
             [*self.program, *map(str, arguments)],
             cwd=self.directory,
@@ -76,7 +78,7 @@ class Site:
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
-            timeout=PATIENCE_SECONDS,
+            timeout=seconds,
             check=False,
         )
 
