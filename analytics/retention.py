@@ -4,9 +4,10 @@ from datetime import date, datetime, timedelta
 
 import polars as pl
 from django.conf import settings
+from django.db.models import QuerySet
 from django.utils import timezone
 
-from analytics.models import Hit, Progress, Shard
+from analytics.models import Hit, Progress, Rollup, Shard
 from analytics.runs import zone_of
 from blogrec.core.bulk import BATCH_SIZE
 from blogrec.core.models import Run
@@ -22,7 +23,7 @@ def drop_old_hits(live: Run | None) -> date | None:
     if not live:
         return horizon
     zone = zone_of(live)
-    if days := min(settings.TRAFFIC_RETENTION_DAYS, 36_500):
+    if days := min(settings.TRAFFIC_RETENTION_DAYS or 0, 36_500):
         wanted = timezone.localdate(timezone=zone) - timedelta(days)
         if not horizon or wanted > horizon:
             horizon = wanted
@@ -30,6 +31,7 @@ def drop_old_hits(live: Run | None) -> date | None:
     if horizon:
         cutoff = day_start(horizon, zone)
         _drop_rows(live, datetime.fromtimestamp(cutoff // 1000, zone))
+        Rollup.objects.filter(date__lt=horizon).delete()
         for shard in Shard.objects.filter(
             counted_by__lte=live.pk, kept_from__lt=cutoff, hits__gt=0
         ):
@@ -37,8 +39,12 @@ def drop_old_hits(live: Run | None) -> date | None:
     return horizon
 
 
+def counted_before(live: Run, cutoff: datetime) -> QuerySet[Hit]:
+    return Hit.objects.filter(counted_by__lte=live.pk, time__lt=cutoff).order_by("time")
+
+
 def _drop_rows(live: Run, cutoff: datetime) -> None:
-    old = Hit.objects.filter(counted_by__lte=live.pk, time__lt=cutoff).order_by("time")
+    old = counted_before(live, cutoff)
     while ids := list(old.values_list("pk", flat=True)[:BATCH_SIZE]):
         Hit.objects.filter(pk__in=ids).delete()
 

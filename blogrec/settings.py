@@ -65,8 +65,9 @@ TEXT_MODEL = env.text(
     "BLOGREC_TEXT_MODEL", "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 )
 TRAFFIC_INTERVAL = env.number("BLOGREC_TRAFFIC_INTERVAL", 300)
-TRAFFIC_RETENTION_DAYS = env.number("BLOGREC_TRAFFIC_RETENTION_DAYS", 0, minimum=0)
-TRAFFIC_HASH_ADDRESSES = env.flag("BLOGREC_TRAFFIC_HASH_ADDRESSES")
+# None leaves these two to the site's own defaults, which an upgrade keeps.
+TRAFFIC_RETENTION_DAYS = env.if_set("BLOGREC_TRAFFIC_RETENTION_DAYS", env.number, 0, minimum=0)
+TRAFFIC_HASH_ADDRESSES = env.if_set("BLOGREC_TRAFFIC_HASH_ADDRESSES", env.flag)
 PHONE_INTERVAL = env.number("BLOGREC_PHONE_INTERVAL", 3600)
 PHONE_HDFS_FOLDER = env.text("BLOGREC_PHONE_HDFS_FOLDER", "/ana/phone")
 
@@ -172,7 +173,7 @@ CACHES: dict[str, dict[str, Any]] = {
         "OPTIONS": {"IGNORE_EXCEPTIONS": True, "SOCKET_CONNECT_TIMEOUT": 1, "SOCKET_TIMEOUT": 1},
     }
     if REDIS_URL
-    else {"BACKEND": "diskcache.DjangoCache", **HOME_CACHE}
+    else {"BACKEND": "blogrec.core.home_cache.HomeCache", **HOME_CACHE}
 }
 
 AUTH_USER_MODEL = "accounts.User"

@@ -14,7 +14,7 @@ from tests.analytics.logs import BAIDU, CHROME, HEADLESS, counted, report
 from tests.browser import open_page
 from tests.factories import make_post
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("plain_addresses")]
 
 
 def send(headers=None, peer="203.0.113.7", client=None, **fields):

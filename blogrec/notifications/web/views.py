@@ -3,6 +3,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.urls import reverse
 
+from blogrec.core.disk import if_there_is_room
 from blogrec.notifications.actions import mark_read
 from blogrec.notifications.web.inbox import notifications_for
 from blogrec.webkit.guards import account_button, rate_limited, signed_in_user
@@ -15,7 +16,7 @@ def notifications(request: HttpRequest) -> HttpResponse:
     user = signed_in_user(request)
     page = page_of(request, notifications_for(user))
     if unread := [notification.pk for notification in page if not notification.is_read]:
-        mark_read(user, unread)
+        if_there_is_room(mark_read)(user, unread)
     return render(request, "notifications/list.html", {"page": page})
 
 
