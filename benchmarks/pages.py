@@ -40,7 +40,7 @@ _CSRF = "a" * 32
 
 
 @dataclass(frozen=True)
-class Site:
+class Server:
     port: int
     process: psutil.Process
     posts: int
@@ -80,7 +80,7 @@ def running(command: list[str], root: Path = ROOT) -> Iterator[tuple[int, psutil
     try:
         while server.poll() is None:
             try:
-                Site(port, psutil.Process(), 0, "").ask("/")
+                Server(port, psutil.Process(), 0, "").ask("/")
                 break
             except (OSError, RuntimeError):
                 time.sleep(0.5)
@@ -91,7 +91,7 @@ def running(command: list[str], root: Path = ROOT) -> Iterator[tuple[int, psutil
 
 
 @contextmanager
-def served(posts: int, *, with_model: bool, root: Path = ROOT) -> Iterator[Site]:
+def served(posts: int, *, with_model: bool, root: Path = ROOT) -> Iterator[Server]:
     """A generated site, made and served by the code in `root`."""
 
     def run(*arguments: object) -> str:
@@ -106,7 +106,7 @@ def served(posts: int, *, with_model: bool, root: Path = ROOT) -> Iterator[Site]
             run("manage.py", "run_job", "recommend")
         gunicorn = ["-m", "gunicorn", "blogrec.wsgi", "--threads=4", "--timeout=300"]
         with running([*gunicorn, "--log-level=warning", "--no-control-socket"], root) as server:
-            yield Site(*server, posts, session)
+            yield Server(*server, posts, session)
 
 
 def verdict(is_met: bool) -> str:

@@ -49,7 +49,7 @@ def replay(log: Log, days: range) -> Iterator[Outcome]:
         users = [user for user in trial.fold.users(who_liked=True).tolist() if user in log.users]
         if not users:
             continue
-        blend = fit([lesson.case for lesson in tuner.lessons_before(day)])
+        blend = fit([example.case for example in tuner.examples_before(day)])
         offer = PastOffer(log, trial, day * DAY)
         for user in users:
             hidden, history = rows_of(trial.fold.hidden, user), trial.history(user)

@@ -15,7 +15,7 @@ from blogrec.transfer.context import Context
 from blogrec.transfer.folders import DiskFolder, Folder, ZipFolder
 from blogrec.transfer.images import Images
 from blogrec.transfer.markdown import posts as markdown
-from blogrec.transfer.markdown.site import MARKDOWN, Site
+from blogrec.transfer.markdown.site import MARKDOWN, SourceSite
 from blogrec.transfer.records import Person, PostRecord
 from blogrec.transfer.report import Report
 from blogrec.transfer.store import store_posts
@@ -64,23 +64,23 @@ def _counted(records: Iterable[PostRecord], tell: Callable[[int], None]) -> Iter
 
 def _records(path: Path, context: Context) -> Iterator[PostRecord]:
     if path.is_dir():
-        yield from _folder_records(Site.at(path), context)
+        yield from _folder_records(SourceSite.at(path), context)
         return
     if path.suffix.lower() in MARKDOWN:
-        yield from markdown.read_posts(Site.at(path), context)
+        yield from markdown.read_posts(SourceSite.at(path), context)
         return
     with path.open("rb") as file:
         # A pipe can be read only once, and holds JSON Lines.
         start = file.read(1000) if path.is_file() else b""
         if start.startswith(b"PK") or path.suffix.lower() == ".zip":
-            yield from _folder_records(Site(ZipFolder(path, file)), context)
+            yield from _folder_records(SourceSite(ZipFolder(path, file)), context)
         elif start.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<") or path.suffix == ".xml":
             yield from Export(DiskFolder(path.parent, path.name), [path.name], context).read_posts()
         else:
             yield from _with_author(jsonl.read_posts(path, context.times), context.author)
 
 
-def _folder_records(site: Site, context: Context) -> Iterable[PostRecord]:
+def _folder_records(site: SourceSite, context: Context) -> Iterable[PostRecord]:
     folder = site.folder
     exports = [name for name in folder.names() if _is_wordpress_export(folder, name)]
     # A generator's folder may keep the export that its posts once came from.

@@ -30,7 +30,7 @@ _MOST_FACTOR_CELLS = 6_500_000
 
 
 @dataclass(frozen=True)
-class Lesson:
+class Example:
     """What one reader did next, and what had been on offer."""
 
     user: int
@@ -45,7 +45,7 @@ class Lesson:
 
 
 class Tuner:
-    """Remembers each day's lessons, so that tuning for the next day adds only one.
+    """Remembers each day's examples, so that tuning for the next day adds only one.
 
     It leaves out readers of a single post, so that no crowd of them can move the weights.
     """
@@ -53,33 +53,33 @@ class Tuner:
     def __init__(self, events: Block, setup: Setup, als: AlsSettings) -> None:
         self._events, self._setup, self.als = events, setup, als
         self.scores_baselines = True
-        self._days: dict[int, list[Lesson]] = {}
+        self._days: dict[int, list[Example]] = {}
         self.method = "days"
 
-    def lessons_of(self, day: int) -> list[Lesson]:
+    def examples_of(self, day: int) -> list[Example]:
         if day not in self._days:
             fold = holdout.daily_fold(of_returning(_before(self._events, day + 1)), day)
-            self._days[day] = list(self._lessons(Trial(fold, self._setup, self.als)))
+            self._days[day] = list(self._examples(Trial(fold, self._setup, self.als)))
         return self._days[day]
 
-    def lessons_before(self, end: int | None) -> list[Lesson]:
+    def examples_before(self, end: int | None) -> list[Example]:
         events = of_returning(_before(self._events, end))
-        lessons: list[Lesson] = []
+        examples: list[Example] = []
         if holdout.is_dated(events):
             day_count = min(max(_EVENTS_REPLAYED // len(events["time"]), 1), _MOST_DAYS)
             days = list(islice(holdout.days_with_events(events), day_count))
             self._days = {day: self._days[day] for day in days if day in self._days}
             for day in days:
-                lessons += self.lessons_of(day)
-                if len(lessons) >= _ENOUGH_CASES:
+                examples += self.examples_of(day)
+                if len(examples) >= _ENOUGH_CASES:
                     break
-        self.method = "days" if len(lessons) >= FEWEST_CASES else "random"
+        self.method = "days" if len(examples) >= FEWEST_CASES else "random"
         if self.method == "random":
             fold = holdout.random_fold(events, _RANDOM_SHARE)
-            lessons = list(self._lessons(Trial(fold, self._setup, self.als)))
-        return lessons
+            examples = list(self._examples(Trial(fold, self._setup, self.als)))
+        return examples
 
-    def _lessons(self, trial: Trial) -> Iterator[Lesson]:
+    def _examples(self, trial: Trial) -> Iterator[Example]:
         users = trial.fold.users()
         for user in np.random.default_rng(0).permutation(users)[:_ENOUGH_CASES].tolist():
             hidden, history = rows_of(trial.fold.hidden, user), trial.history(user)
@@ -93,7 +93,7 @@ class Tuner:
             case = Case(candidates, (worth / np.sqrt(len(hidden["post"]))).astype(np.float32))
             baselines = _baselines(trial, user, history) if self.scores_baselines else {}
             wanted = liked if len(liked) else hidden["post"]
-            yield Lesson(user, case, wanted, bool(len(liked)), baselines)
+            yield Example(user, case, wanted, bool(len(liked)), baselines)
 
 
 def _baselines(trial: Trial, user: int, history: History) -> dict[str, list[int]]:
@@ -104,19 +104,19 @@ def _baselines(trial: Trial, user: int, history: History) -> dict[str, list[int]
 
 def best_tuner(
     events: Block, setup: Setup, end: int | None
-) -> tuple[Tuner, list[Lesson], dict[str, Scorecard]]:
+) -> tuple[Tuner, list[Example], dict[str, Scorecard]]:
     """With the size of ALS model that does best before the day `end`."""
 
-    def tried(als: AlsSettings) -> tuple[Tuner, list[Lesson], dict[str, Scorecard]]:
+    def tried(als: AlsSettings) -> tuple[Tuner, list[Example], dict[str, Scorecard]]:
         tuner = Tuner(events, setup, als)
-        lessons = tuner.lessons_before(end)
-        return tuner, lessons, _scorecards(lessons)
+        examples = tuner.examples_before(end)
+        return tuner, examples, _scorecards(examples)
 
-    usual = _, lessons, cards = tried(AlsSettings())
+    usual = _, examples, cards = tried(AlsSettings())
     post_count = len(np.unique(_before(events, end)["post"]))
     factors = min(256, _MOST_FACTOR_CELLS // max(post_count, 1), post_count // 4)
     # A larger model costs much more, so it is tried only where ALS matters.
-    if factors < 100 or len(lessons) < 500 or cards["als"].recall <= 0.3 * cards["default"].recall:
+    if factors < 100 or len(examples) < 500 or cards["als"].recall <= 0.3 * cards["default"].recall:
         return usual
     larger = tried(AlsSettings(factors, regularization=100, confidence=30))
     return larger if larger[2]["als"].recall > 1.05 * cards["als"].recall else usual
@@ -124,9 +124,9 @@ def best_tuner(
 
 def tune(events: Block, setup: Setup) -> dict[str, Any]:
     """The chosen `blend` and `als` settings, and each algorithm's `scores` on hidden events."""
-    tuner, lessons, cards = best_tuner(events, setup, None)
+    tuner, examples, cards = best_tuner(events, setup, None)
     post_count = max(len(np.unique(events["post"])), 1)
-    blend = fit([lesson.case for lesson in lessons])
+    blend = fit([example.case for example in examples])
     return {
         "blend": asdict(blend),
         "als": asdict(tuner.als),
@@ -144,15 +144,15 @@ def tune(events: Block, setup: Setup) -> dict[str, Any]:
     }
 
 
-def _scorecards(lessons: Sequence[Lesson]) -> dict[str, Scorecard]:
+def _scorecards(examples: Sequence[Example]) -> dict[str, Scorecard]:
     """Each half of the readers is scored with the blend that the other half gives."""
     cards = {name: Scorecard() for name in ("default", "item-cf", *BASELINES)}
-    blends = [fit([one.case for one in lessons if one.user % 2 != half]) for half in (0, 1)]
-    likers = [lesson for lesson in lessons if lesson.liked]
-    for lesson in likers if len(likers) >= FEWEST_CASES else lessons:
-        ranking = lesson.ranking(blends[lesson.user % 2])
-        for name, ranked in {"default": ranking, **lesson.baselines}.items():
-            cards[name].add(ranked, lesson.wanted)
+    blends = [fit([one.case for one in examples if one.user % 2 != half]) for half in (0, 1)]
+    likers = [example for example in examples if example.liked]
+    for example in likers if len(likers) >= FEWEST_CASES else examples:
+        ranking = example.ranking(blends[example.user % 2])
+        for name, ranked in {"default": ranking, **example.baselines}.items():
+            cards[name].add(ranked, example.wanted)
     return cards
 
 

@@ -85,8 +85,8 @@ def test_tuning_weighs_the_list_that_was_served(client):
     with at(100):
         log = Log.of_site()
     tuner = Tuner(log.events, Setup(log.size, log.content_among, 300, 100, 500), AlsSettings())
-    lessons = tuner.lessons_of(int(MIDNIGHT.timestamp()) // DAY)
-    assert {lesson.user: lesson.ranking(Blend())[:10] for lesson in lessons} == served
+    examples = tuner.examples_of(int(MIDNIGHT.timestamp()) // DAY)
+    assert {example.user: example.ranking(Blend())[:10] for example in examples} == served
 
 
 def test_results_with_other_features_and_parts_serve_until_the_next_run(clubs, client):

@@ -14,7 +14,7 @@ from wcmatch import glob
 from blogrec.blog.actions import split_tags
 from blogrec.core.times import TimeReader
 from blogrec.transfer.markdown.front_matter import Fields
-from blogrec.transfer.markdown.site import Entry, Site
+from blogrec.transfer.markdown.site import Entry, SourceSite
 from blogrec.transfer.markup.links import split_url
 
 _PLACEHOLDER = re.compile(r":(\w+(?:\[[\w:]*\])?)", re.A)
@@ -27,7 +27,7 @@ class Generator:
     extensions: tuple[str, ...] | None = None
     expiry_fields: tuple[str, ...] = ("expirydate", "unpublishdate")
 
-    def __init__(self, site: Site, times: TimeReader) -> None:
+    def __init__(self, site: SourceSite, times: TimeReader) -> None:
         self.site, self.config, self.times = site, site.config, times
         self._base_path = split_url(self.config.text("baseurl", "root", "url")).path.rstrip("/")
         self.zone: ZoneInfo | None = None

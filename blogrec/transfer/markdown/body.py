@@ -8,7 +8,7 @@ from blogrec.transfer.generators.base import own_url
 from blogrec.transfer.images import Images
 from blogrec.transfer.markdown import shortcodes
 from blogrec.transfer.markdown.liquid_text import TYPED
-from blogrec.transfer.markdown.site import MARKDOWN, Entry, Site
+from blogrec.transfer.markdown.site import MARKDOWN, Entry, SourceSite
 from blogrec.transfer.markup import breaks, html, links
 from blogrec.transfer.markup.code import Shelf
 from blogrec.transfer.report import Remark, Report
@@ -35,7 +35,7 @@ _NEEDS_TIDYING = re.compile(r"\{[:#]|<(?:iframe|video|audio|embed)")
 class Body:
     """Converts the text of one post."""
 
-    def __init__(self, site: Site, entry: Entry, images: Images, report: Report) -> None:
+    def __init__(self, site: SourceSite, entry: Entry, images: Images, report: Report) -> None:
         self._site, self._entry, self._images, self._report = site, entry, images, report
         self._headings: dict[str, str] = {}
 

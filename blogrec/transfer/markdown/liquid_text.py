@@ -13,7 +13,7 @@ from blogrec.blog.models import BODY_LENGTH
 from blogrec.core.files import BadInput
 from blogrec.transfer.markdown import plain_yaml
 from blogrec.transfer.markdown.front_matter import Fields
-from blogrec.transfer.markdown.site import Site
+from blogrec.transfer.markdown.site import SourceSite
 from blogrec.transfer.report import Remark, Report
 
 # Stand-ins for `{`: in text that is to be shown as typed, and in tags that Liquid doesn't know.
@@ -36,7 +36,7 @@ class _Limited(Environment):
 
 
 class Liquid:
-    def __init__(self, site: Site, report: Report) -> None:
+    def __init__(self, site: SourceSite, report: Report) -> None:
         self._site, self._report = site, report
         # Like Jekyll, it passes over a filter that it doesn't know.
         self._environment = environment = _Limited(strict_filters=False)

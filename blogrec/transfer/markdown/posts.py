@@ -19,7 +19,7 @@ from blogrec.transfer.markdown import front_matter
 from blogrec.transfer.markdown.body import Body
 from blogrec.transfer.markdown.front_matter import Fields
 from blogrec.transfer.markdown.liquid_text import Liquid
-from blogrec.transfer.markdown.site import Entry, Site
+from blogrec.transfer.markdown.site import Entry, SourceSite
 from blogrec.transfer.markup import links
 from blogrec.transfer.records import (
     EXPORT_KEY,
@@ -44,7 +44,7 @@ _COVER_FIELDS = (
 _HEADING = re.compile(r"\s*(?:# +(.+?)[ #]*|(\S.*)\n=+ *)(?:\n|\Z)")
 
 
-def read_posts(site: Site, context: Context) -> Iterator[PostRecord]:
+def read_posts(site: SourceSite, context: Context) -> Iterator[PostRecord]:
     reader = _Reader(site, context)
     for name in filter(site.is_wanted, site.skipped):
         context.report.remark(Remark.SKIPPED, name)
@@ -66,7 +66,7 @@ def read_posts(site: Site, context: Context) -> Iterator[PostRecord]:
 
 
 class _Reader:
-    def __init__(self, site: Site, context: Context) -> None:
+    def __init__(self, site: SourceSite, context: Context) -> None:
         self._site, self._context = site, context
         self.generator = _GENERATORS[site.generator](site, context.times)
         self._liquid = Liquid(site, context.report) if site.generator == "jekyll" else None
@@ -188,12 +188,12 @@ class _Reader:
         return Post.Status.PUBLISHED
 
 
-def _is_no_post(site: Site, entry: Entry, fields: Fields, text: str) -> bool:
+def _is_no_post(site: SourceSite, entry: Entry, fields: Fields, text: str) -> bool:
     """An empty file, a page that the theme fills (the list of tags), or a repository's README."""
     if not text.strip():
         return entry.is_page or not fields
     return entry.is_page and site.generator == "jekyll" and not fields
 
 
-def _site_author(site: Site) -> str:
+def _site_author(site: SourceSite) -> str:
     return site.config.text("author") or site.config.section("params").text("author")

@@ -53,7 +53,7 @@ class Entry:
         return (dated[1], dated[2] or dated[1]) if dated else ("", self.file_name)
 
 
-class Site:
+class SourceSite:
     def __init__(self, folder: Folder, only: str = "") -> None:
         """With `only`, the posts of that file or subfolder alone are read."""
         self.folder, self.only = folder, only
@@ -69,7 +69,7 @@ class Site:
         self._sort_files()
 
     @classmethod
-    def at(cls, path: Path) -> "Site":
+    def at(cls, path: Path) -> "SourceSite":
         """A part of a site is read with the configuration above it."""
         path = path.resolve() if path.is_dir() else path.parent.resolve() / path.name
         folder = path if path.is_dir() else path.parent

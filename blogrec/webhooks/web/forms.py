@@ -18,8 +18,8 @@ class WebhookForm(ActionForm[Webhook]):
     )
     is_active = forms.BooleanField(label=_("Send messages"), required=False)
 
-    def __init__(self, *args: Any, webhook: Webhook) -> None:
-        super().__init__(*args, initial=vars(webhook))
+    def __init__(self, data: Any, webhook: Webhook) -> None:
+        super().__init__(data, initial=vars(webhook))
         self.webhook = webhook
 
     def act(self) -> Webhook:
