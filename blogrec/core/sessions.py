@@ -8,7 +8,9 @@ from typing import Any
 
 from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.backends import db, signed_cookies
+from django.contrib.sessions.backends.base import UpdateError
 from django.contrib.sessions.models import Session
+from django.db import OperationalError
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -26,7 +28,13 @@ class SessionStore(db.SessionStore):
         if must_create or SESSION_KEY in self:
             if _is_signed(self.session_key):
                 self._session_key = None
-            super().save(must_create)
+            try:
+                super().save(must_create)
+            except UpdateError as error:
+                # Django takes any failure here for a session ended meanwhile, and answers 400.
+                if isinstance(error.__context__, OperationalError):
+                    raise error.__context__ from error.__context__.__cause__
+                raise
             return
         cookie = signed_cookies.SessionStore()
         cookie.update(dict(self.items()))
