@@ -27,6 +27,7 @@ class Site(models.Model):
     registration = models.CharField(
         _("registration"), max_length=10, choices=Registration, default=Registration.OPEN
     )
+    new_accounts_may_publish = models.BooleanField(_("new accounts may publish"), default=True)
     # Renewed by changes that `Post.updated_at` does not show, such as a deletion.
     edition = models.BigIntegerField(default=new_edition, editable=False)
     # Renewed after each saved post commits, which may be long after its `updated_at`.
