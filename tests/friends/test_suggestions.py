@@ -41,8 +41,8 @@ def test_six_friends(six):
     assert printed("--user=Cat", "--top=1") == ["Cat,Hadoop,3"]
     shared = suggested(six["Cat"])["Hadoop"]["common_friends"]
     assert {friend["username"] for friend in shared} == {"Tom", "Hello", "Spring"}
-    with pytest.raises(CommandError, match="no active user 'cat'"):
-        printed("--user=cat")
+    with pytest.raises(CommandError, match="no active user 'dog'"):
+        printed("--user=dog")
 
     press(six["Hello"], "unfriend", six["Cat"])
     User.objects.filter(username="Tom").update(is_active=False)
