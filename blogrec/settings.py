@@ -98,6 +98,7 @@ INSTALLED_APPS = [
     "recommend.friends",
     "search",
     "blogrec.transfer",
+    "blogrec.roles",
     "blogrec.moderation",
     "blogrec.webhooks",
     "blogrec.comments",

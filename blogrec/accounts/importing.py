@@ -2,11 +2,15 @@ import unicodedata
 from collections.abc import Collection
 
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
+from django.dispatch import Signal
 from django.utils.translation import gettext as _
 
 from blogrec.accounts.models import User
 from blogrec.core.bulk import fetch_rows, insert_rows, values_by_key
 from blogrec.core.files import BadInput
+
+# Sent with the `ids` of accounts that were made without `save`.
+created_in_bulk = Signal()
 
 
 def ids_of_users(names: Collection[str]) -> tuple[dict[str, int], set[str]]:
@@ -20,7 +24,9 @@ def ids_of_users(names: Collection[str]) -> tuple[dict[str, int], set[str]]:
         raise BadInput(cause % {"name": name, "other": other})
     rows = [(name,) for name in missing]
     insert_rows(User, ["username"], rows, {"password": UNUSABLE_PASSWORD_PREFIX})
-    return ids | values_by_key(User.objects.all(), "username", missing), set(missing)
+    if new := values_by_key(User.objects.all(), "username", missing):
+        created_in_bulk.send(User, ids=new.values())
+    return ids | new, set(missing)
 
 
 def lookalikes(names: Collection[str]) -> dict[str, str]:

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.contrib.auth.models import AbstractUser, AnonymousUser
 from django.core.validators import RegexValidator
 from django.db import models
@@ -5,11 +7,13 @@ from django.db.models.functions import Lower
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from blogrec.core.compiled import Trait
 from blogrec.core.fields import KeyField
 from blogrec.core.languages import Language
 
 USERNAME_LENGTH = 150
 ALL_LANGUAGES = "all"
+EDITOR_PERMISSIONS = frozenset({"blog.change_post", "blog.change_tag", "blog.change_category"})
 
 
 class User(AbstractUser):
@@ -38,6 +42,9 @@ class User(AbstractUser):
     is_trusted = models.BooleanField(
         _("trusted"), default=False, help_text=_("Their links are never held for review.")
     )
+    # These two follow from the role: see roles.py.
+    is_author = models.BooleanField(default=True, editable=False)
+    is_editor = models.BooleanField(default=False, editable=False)
     language = models.CharField(
         _("interface language"),
         max_length=10,
@@ -73,14 +80,32 @@ class User(AbstractUser):
         return self.nickname or self.username
 
     @property
+    def may_publish(self) -> bool:
+        return self.is_author or self.is_staff
+
+    @Trait
+    def edits_others(self) -> bool:
+        """Editors and owners."""
+        return self.is_staff and self.is_active and (self.is_editor or self.is_superuser)
+
+    @Trait
     def is_moderator(self) -> bool:
         return self.is_staff and self.has_perm("moderation.moderate")
 
     @property
     def query_traits(self) -> dict[str, bool]:
-        """For `compiled`: fields by which a stand-in answers `is_moderator` with no query."""
-        moderates = self.is_moderator
-        return {"is_staff": self.is_staff, "is_active": moderates, "is_superuser": moderates}
+        """For `compiled`: all that visibility asks of a viewer, beside who they are."""
+        return {name: getattr(self, name) for name in ("is_staff", "is_moderator", "edits_others")}
+
+    def has_perm(self, perm: str, obj: Any = None) -> bool:
+        return (perm in EDITOR_PERMISSIONS and self.edits_others) or super().has_perm(perm, obj)
+
+    def has_module_perms(self, app_label: str) -> bool:
+        return (app_label == "blog" and self.edits_others) or super().has_module_perms(app_label)
+
+    def was_granted(self, perm: str) -> bool:
+        """Whether the permission is held other than by being an editor."""
+        return self.is_staff and super().has_perm(perm)
 
     def get_full_name(self) -> str:
         return self.display_name
@@ -94,3 +119,8 @@ Viewer = User | AnonymousUser
 
 def is_moderator(viewer: Viewer) -> bool:
     return viewer.is_authenticated and viewer.is_moderator
+
+
+def may_change_any_post(viewer: Viewer) -> bool:
+    """Also private drafts, which an editor's `blog.change_post` does not reach."""
+    return viewer.is_authenticated and viewer.was_granted("blog.change_post")

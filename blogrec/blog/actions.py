@@ -5,6 +5,7 @@ from uuid import UUID
 
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -13,7 +14,8 @@ from blogrec.accounts.trust import needs_review
 from blogrec.blog.archive import FIRST_YEAR, LAST_YEAR
 from blogrec.blog.models import LABEL_LENGTH, MAX_TAGS, Label, Post, Revision, Tag
 from blogrec.blog.translations import link_translations
-from blogrec.core import slugs
+from blogrec.blog.uploads import share_images
+from blogrec.core import images, slugs
 
 L = TypeVar("L", bound=Label)
 
@@ -61,19 +63,29 @@ def update_post(
     tags: Sequence[str] | None = None,
     revision: int | None = None,
     reviewed: bool = False,
+    by: User | None = None,
     **changes: Any,
 ) -> Post:
     """Change any of EDITABLE_FIELDS, the tags, the `slug`, and `translation_of`.
 
     An empty slug keeps the address. `translation_of` is another post of the author's, or None.
     `revision` is the version that the edit started from. `reviewed` marks a decision by staff,
-    which is never held for review.
+    which is never held for review. So does `by`, if that is an editor and not the author.
     """
+    editor = by if by and not post.is_by(by) else None
     names = None if tags is None else clean_tags(tags)
     for _attempt in range(_RACES):
         if post.pk and revision is not None and revision < post.revision:
             break
-        _apply(post, changes, reviewed)
+        if editor and not post.may_be_edited_by(editor):
+            break
+        old_status, old_images = post.status, _images_in(post) if editor else set()
+        _apply(post, _within_audience(post, changes) if editor else changes)
+        # Pressing Publish twice doesn't take a post back for review.
+        is_news = post.status != old_status or names is not None or changes.keys() != {"status"}
+        if not (reviewed or editor) and is_news:
+            _hold_for_review(post, old_status)
+        _date(post, old_status, changes)
         new_tags = None if names is None else [label_named(Tag, name) for name in names]
         with transaction.atomic():
             current = _lock_revision(post) if post.pk else post.revision
@@ -81,6 +93,8 @@ def update_post(
                 break
             if current == post.revision:
                 _store(post, new_tags, changes)
+                if editor and post.author:
+                    share_images(editor, post.author, _images_in(post) - old_images)
                 return post
         # Someone saved first, so the changes are made again, to their version.
         post.refresh_from_db()
@@ -111,9 +125,8 @@ def _free_slug(post: Post, wanted: str) -> str:
     raise ValidationError({"slug": problem})
 
 
-def _apply(post: Post, changes: dict[str, Any], reviewed: bool) -> None:
+def _apply(post: Post, changes: dict[str, Any]) -> None:
     """Check the changes and work out all that follows from them, while no lock is held."""
-    was_published, old_status = post.is_published, post.status
     old_cover = post.cover
     for name in EDITABLE_FIELDS:
         if name in changes:
@@ -123,10 +136,31 @@ def _apply(post: Post, changes: dict[str, Any], reviewed: bool) -> None:
     if (time := changes.get("published_at")) and not FIRST_YEAR <= time.year <= LAST_YEAR:
         raise ValidationError({"published_at": _("Check the year.")})
     post.derive_fields()
-    if not reviewed and (
-        post.status == Post.Status.PUBLISHED or post.status == old_status == Post.Status.HELD
-    ):
+
+
+def _within_audience(post: Post, changes: dict[str, Any]) -> dict[str, Any]:
+    """An editor publishes to those whom the author chose."""
+    if changes.get("status") == Post.Status.PUBLISHED:
+        changes = changes | {"status": post.audience}
+    asked = {changes.get("status"), changes.get("audience")} & set(Post.Audience.values)
+    if asked - {post.audience}:
+        raise ValidationError(_("Only its author chooses who can read a post."))
+    return changes
+
+
+def _images_in(post: Post) -> set[str]:
+    return set(images.urls_in(f"{post.cover} {post.body}"))
+
+
+def _hold_for_review(post: Post, old_status: str) -> None:
+    if post.is_published and post.author and not post.author.may_publish:
+        post.status = Post.Status.SUBMITTED
+    elif post.status == Post.Status.PUBLISHED or post.status == old_status == Post.Status.HELD:
         post.status = Post.Status.HELD if needs_review(post) else Post.Status.PUBLISHED
+
+
+def _date(post: Post, old_status: str, changes: dict[str, Any]) -> None:
+    was_published = old_status in (Post.Status.PUBLISHED, Post.Status.FRIENDS)
     is_being_dated = not was_published or "published_at" in changes
     if post.is_published and post.published_at is None and is_being_dated:
         post.published_at = timezone.now()
@@ -137,9 +171,18 @@ def _lock_revision(post: Post) -> int | None:
     return stored.values_list("revision", flat=True).first()
 
 
-def restore_revision(post: Post, earlier: Revision, revision: int | None = None) -> Post:
+def restore_revision(post: Post, earlier: Revision, revision: int | None, by: User) -> Post:
     """An edit like any other, so it can be undone in turn."""
-    return update_post(post, title=earlier.title, body=earlier.body, revision=revision)
+    return update_post(post, title=earlier.title, body=earlier.body, revision=revision, by=by)
+
+
+def submit_unreleased(author: User) -> None:
+    """For someone who may no longer publish: what would appear later goes to the editors."""
+    released = [Post.Status.PUBLISHED, Post.Status.FRIENDS]
+    scheduled = Q(status__in=released, published_at__gt=timezone.now())
+    for post in author.posts.filter(scheduled | Q(status=Post.Status.HELD)).select_for_update():
+        post.status = Post.Status.SUBMITTED
+        post.save()
 
 
 def delete_post(post: Post) -> None:

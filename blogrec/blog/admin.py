@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin, messages
 from django.contrib.admin.widgets import AdminTextInputWidget
-from django.db.models import QuerySet, TextField
+from django.db.models import Exists, OuterRef, QuerySet, TextField
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
@@ -11,6 +11,7 @@ from django.utils.html import format_html
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from blogrec.accounts.models import may_change_any_post
 from blogrec.blog import actions
 from blogrec.blog.models import (
     MAX_TAGS,
@@ -47,6 +48,16 @@ class LabelAdmin(LargeTableAdmin):
     list_display = ["name", "slug"]
     search_fields = ["name"]
     ordering = ["folded_name"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        labels, user = super().get_queryset(request), request.user
+        if self.model is Tag and user.is_authenticated and user.edits_others:
+            granted = map(user.was_granted, ["blog.view_tag", "blog.change_tag"])
+            if not any(granted):
+                # A tag that only a draft has would tell an editor what it is about.
+                seen = Post.objects.visible_to(user, own_drafts=True)
+                return labels.filter(Exists(seen.filter(tags=OuterRef("pk"))))
+        return labels
 
     # Posts show their labels, so they change with them.
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
@@ -112,6 +123,13 @@ class PostAdmin(CascadingAdmin):
     fields += ["summary", "cover", "body", "chosen_language", "opened_revision", *readonly_fields]
     actions = ["publish", "unpublish", "link", "unlink"]
     formfield_overrides = {TextField: {"form_class": MultilineField, "strip": False}}
+
+    # Every draft is here, so editors, who have the site's own editor, stay out.
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return may_change_any_post(request.user)
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return request.user.has_perm("blog.view_post") or may_change_any_post(request.user)
 
     def changeform_view(
         self,
@@ -220,7 +238,7 @@ class RevisionAdmin(ReadOnlyAdmin):
     deferred = ["body"]
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return request.user.has_perm("blog.change_post")
+        return may_change_any_post(request.user)
 
 
 @admin.register(OldSlug)

@@ -13,7 +13,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from blogrec.accounts.models import Viewer
+from blogrec.accounts.models import User, Viewer
 from blogrec.blog import heat
 from blogrec.blog.archive import month_bounds
 from blogrec.blog.site import Site as Site
@@ -104,27 +104,36 @@ class PostQuerySet(models.QuerySet["Post"]):
         """The one visibility rule: everything served to a reader passes through here.
 
         `own_drafts` adds all that the viewer wrote and, for staff, private and held posts.
+        For editors it adds submitted and scheduled ones.
         """
         audience = Q(status=Post.Status.PUBLISHED)
         if viewer.is_authenticated:
             close = Q(author=viewer) | is_friend_of(viewer, "author")
             audience |= Q(status=Post.Status.FRIENDS) & close
+        has_standing = Q(author__is_active=True) | Q(author__isnull=True)
         rule = (
             audience
             & not_hidden(viewer, "author")
             # Undated posts pass. As a negation, this tempts no planner from a better index.
             & ~Q(published_at__gt=now or timezone.now())
-            & (Q(author__is_active=True) | Q(author__isnull=True))
+            & has_standing
         )
         if own_drafts and viewer.is_authenticated:
             rule |= Q(author=viewer)
             if viewer.is_staff:
                 rule |= Q(status__in=[Post.Status.PRIVATE, Post.Status.HELD])
+            if viewer.edits_others:
+                rule |= Q(status__in=Post.OPEN_TO_EDITORS) & has_standing
         return self.filter(rule)
 
     def listed_for(self, viewer: Viewer) -> Self:
         """What belongs in lists, feeds and suggestions: standalone pages do not."""
         return self.visible_to(viewer).filter(is_page=False)
+
+    def editable_by(self, user: User) -> Self:
+        """Those for which `may_be_edited_by` holds."""
+        others = Q(status__in=Post.OPEN_TO_EDITORS) if user.edits_others else Q()
+        return self.visible_to(user, own_drafts=True).filter(Q(author=user) | others)
 
     def in_language(self, language: str) -> Self:
         """With an empty one, all."""
@@ -181,6 +190,7 @@ class Post(TrackedModel):
         FRIENDS = "friends", _("Friends only")
         PRIVATE = "private", _("Private")
         HELD = "held", _("Held for review")
+        SUBMITTED = "submitted", _("Submitted for review")
 
     class Audience(models.TextChoices):
         """The statuses that publishing can lead to."""
@@ -271,6 +281,8 @@ class Post(TrackedModel):
     objects = PostQuerySet.as_manager()
 
     COUNTERS = ("reader_count", "like_count", "favorite_count")
+    # What is public, will be, or was handed in. All else is its author's alone to edit.
+    OPEN_TO_EDITORS = (Status.PUBLISHED, Status.SUBMITTED)
 
     # For the current reader, once blogrec.behavior.queries.mark_reactions has run.
     was_read = False
@@ -357,8 +369,12 @@ class Post(TrackedModel):
     def is_live(self) -> bool:
         return self.is_published and not self.is_scheduled
 
-    def may_be_edited_by(self, viewer: Viewer) -> bool:
+    def is_by(self, viewer: Viewer) -> bool:
         return viewer.is_authenticated and self.author_id == viewer.pk
+
+    def may_be_edited_by(self, viewer: Viewer) -> bool:
+        is_editor = viewer.is_authenticated and viewer.edits_others
+        return self.is_by(viewer) or (is_editor and self.status in self.OPEN_TO_EDITORS)
 
     def slug_stem(self) -> str:
         return slugs.slugify(self.title) or "post"

@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from typing import Any
 
 from django.db import transaction
@@ -5,6 +6,7 @@ from django.db import transaction
 from blogrec.accounts.models import User
 from blogrec.blog.models import Upload
 from blogrec.blog.site import Site, new_edition
+from blogrec.core.bulk import batches
 from blogrec.core.images import stored_image_path
 
 
@@ -17,6 +19,17 @@ def note_changed_author(instance: User, created: bool, update_fields: Any, **_: 
     may_be_suspended = not created and (update_fields is None or "is_active" in update_fields)
     if may_be_suspended and instance.posts.exists():
         note_site_change()
+
+
+def give_first_role(instance: User, raw: bool, **_: Any) -> None:
+    if instance._state.adding and not raw and not Site.current().new_accounts_may_publish:
+        instance.is_author = False
+
+
+def give_first_roles(ids: Iterable[int], **_: Any) -> None:
+    if not Site.current().new_accounts_may_publish:
+        for batch in batches(ids, 900):
+            User.objects.filter(pk__in=batch).update(is_author=False)
 
 
 def note_saved_post(**_: Any) -> None:

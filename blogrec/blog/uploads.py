@@ -26,3 +26,10 @@ def upload_image(owner: User, file: File[bytes], *, square: int | None = None) -
     if used >= QUOTA_BYTES and not owner.is_staff:
         raise ValidationError(_("Your images already take up %d GB.") % (QUOTA_BYTES // 2**30))
     return save_image(images.prepare_image(file.read(images.MAX_BYTES + 1), square=square), owner)
+
+
+def share_images(owner: User, other: User, urls: set[str]) -> None:
+    """Give `other` a claim on those that are the owner's, so that they outlive the owner's."""
+    for upload in Upload.objects.filter(owner=owner, url__in=urls).values():
+        facts = {name: upload[name] for name in ("width", "height", "size")}
+        Upload.objects.get_or_create(facts, url=upload["url"], owner=other)

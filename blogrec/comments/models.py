@@ -134,7 +134,7 @@ class Comment(models.Model):
 
     def may_be_deleted_by(self, viewer: Viewer) -> bool:
         """Authors keep order under their own posts."""
-        return self.may_be_edited_by(viewer) or self.post.may_be_edited_by(viewer)
+        return self.may_be_edited_by(viewer) or self.post.is_by(viewer)
 
     def derive_fields(self) -> None:
         """Call it before taking a lock: saving then does not render the text again."""

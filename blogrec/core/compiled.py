@@ -27,6 +27,16 @@ class NotCompilable(TypeError):
     pass
 
 
+class Trait:
+    """A property that a row's `query_traits` may name. A stand-in is given its value."""
+
+    def __init__(self, answer: Callable[[Any], bool]) -> None:
+        self._answer = answer
+
+    def __get__(self, row: Model | None, _model: type) -> bool:
+        return row is not None and self._answer(row)
+
+
 def compiled(build: Callable[P, QuerySet[Any, Any] | int]) -> Callable[P, Rows]:
     """Makes a function that returns a `values_list`, or runs one `update`, give the driver's rows.
 
@@ -100,9 +110,9 @@ def _stand_in(value: Any, numbers: Iterator[int]) -> Any:
         return [next(numbers) for _ in value]
     if isinstance(value, Model):
         # Its other fields are deferred, so that reading one fails.
-        known = {"id": next(numbers), **_traits(value)}
-        names = [field.attname for field in value._meta.concrete_fields if field.attname in known]
-        return value.__class__.from_db("default", names, [known[name] for name in names])
+        row = value.__class__.from_db("default", ["id"], [next(numbers)])
+        vars(row).update(_traits(value))
+        return row
     if not _varies(value):
         return value
     number = next(numbers)

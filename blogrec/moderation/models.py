@@ -84,6 +84,7 @@ class Action(models.TextChoices):
     INVITE = "invite", _("Created an invitation")
     REVOKE = "revoke", _("Revoked an invitation")
     REGISTRATION = "registration", _("Changed who may register")
+    ROLE = "role", _("Changed the role")
 
 
 DECISIONS = [

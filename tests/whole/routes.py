@@ -13,6 +13,7 @@ ROLES = {
     "users": {"other", "owner", "staff"},
     "others": {"other", "staff"},
     "owner": {"owner"},
+    "editors": {"owner", "staff"},
     "staff": {"staff"},
 }
 
@@ -57,6 +58,7 @@ def address(route, site):
         "/follow/": {"kind": "author", "name": "owner"},
         "/authors/": {"name": "owner"},
         "/friends/": {"id": site.owner.pk},
+        "/roles/": {"id": site.owner.pk},
         "/account/": {"id": site.owner.pk},
         "/invitations/": {"id": site.invitation.pk},
         "/revisions/": {"number": 1},

@@ -42,6 +42,7 @@ urlpatterns = [
     path("@<path:username>/", lists.author, name="author"),
     path("media/<path:name>", media.image, name="image"),
     path("me/", writing.my_posts, name="my-posts"),
+    path("editing/", writing.editing, name="editing"),
     path("me/write/", editor.editor, name="write"),
     path("me/posts/<slug>/", include(_own_post)),
     path("me/autosaves/<uuid:key>/discard/", editor.discard_autosave, name="discard-autosave"),
@@ -51,5 +52,6 @@ api_patterns = [
     path("site/", site.SiteView.as_view(), name="site"),
     path("archive/", site.ArchiveView.as_view(), name="archive"),
     path("me/posts/", posts.OwnPostsView.as_view(), name="own-posts"),
+    path("editing/", posts.EditingView.as_view(), name="editing"),
     *router.urls,
 ]

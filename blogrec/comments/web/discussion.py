@@ -32,7 +32,7 @@ def discussion(request: HttpRequest, post: Post) -> SafeString:
         "post": post,
         "post_path": quote(post.get_absolute_url()),
         "is_open": post.is_live,
-        "may_edit": post.may_be_edited_by(request.user),
+        "is_own_post": post.is_by(request.user),
         "page": page,
         "total": sum(entry.is_readable for entry in entries),
     }

@@ -9,7 +9,7 @@ from django.http import FileResponse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from blogrec.accounts.models import User, Viewer
+from blogrec.accounts.models import User, Viewer, may_change_any_post
 from blogrec.blog.models import Post
 from blogrec.core.files import BadInput
 from blogrec.transfer.exporting import export_posts
@@ -20,11 +20,11 @@ from blogrec.transfer.web.uploads import WaitingUpload
 
 def may_import(viewer: Viewer) -> bool:
     """An import writes under any author's name, so it takes what the admin site asks for that."""
-    return viewer.is_staff and viewer.has_perms(["blog.add_post", "blog.change_post"])
+    return may_change_any_post(viewer) and viewer.has_perm("blog.add_post")
 
 
 def may_export_site(viewer: Viewer) -> bool:
-    return viewer.is_staff and any(map(viewer.has_perm, ["blog.view_post", "blog.change_post"]))
+    return may_change_any_post(viewer) or (viewer.is_staff and viewer.has_perm("blog.view_post"))
 
 
 def import_upload(upload: WaitingUpload, **options: Any) -> Report:

@@ -10,6 +10,7 @@ from rest_framework.response import Response
 from blogrec.accounts import actions
 from blogrec.accounts.actions import set_avatar
 from blogrec.accounts.models import ALL_LANGUAGES, User
+from blogrec.accounts.roles import Role, role_of
 from blogrec.accounts.web.api.fields import PasswordField
 from blogrec.accounts.web.api.users import AuthorSerializer
 from blogrec.blog.uploads import upload_image
@@ -26,11 +27,15 @@ class AccountSerializer(AuthorSerializer):
     current_password = PasswordField()
     language = LanguageField(help_text="Of pages and mail. Blank follows the browser.")
     suggestion_language = LanguageField(ALL_LANGUAGES, help_text="Blank follows what you read.")
+    role = serializers.SerializerMethodField(help_text=", ".join(Role.values))
 
     class Meta(AuthorSerializer.Meta):
         fields = [*AuthorSerializer.Meta.fields, *actions.PROFILE_FIELDS, "date_joined", "is_staff"]
-        fields += ["unconfirmed_email", "current_password"]
+        fields += ["role", "unconfirmed_email", "current_password"]
         read_only_fields = ["username", "date_joined", "is_staff"]
+
+    def get_role(self, user: User) -> str:
+        return role_of(user).value
 
 
 class PasswordChangeSerializer(serializers.Serializer[User]):

@@ -185,11 +185,8 @@ class AutosaveViewSet(
         if given.get("author", self.account.pk) != self.account.pk:
             raise PermissionDenied
         # If the post was deleted meanwhile, the text is kept as that of a new one.
-        post = (
-            Post.objects.filter(author=self.account, pk=given.get("post_id") or 0)
-            .only("pk")
-            .first()
-        )
+        editable = Post.objects.editable_by(self.account).only("pk")
+        post = editable.filter(pk=given.get("post_id") or 0).first()
         kept = autosaves.keep(
             self.account, key, post, dict(given["values"]), given.get("sequence", 0)
         )

@@ -2,7 +2,7 @@ from typing import Any
 
 from django_filters.rest_framework import DjangoFilterBackend
 from drf_spectacular.utils import extend_schema, extend_schema_view
-from rest_framework import mixins, permissions, status
+from rest_framework import mixins, permissions, serializers, status
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -16,6 +16,7 @@ from blogrec.behavior.readers import Reader
 from blogrec.blog import actions
 from blogrec.blog.lists import Lists, Sliced
 from blogrec.blog.models import Category, Post, PostQuerySet, Tag
+from blogrec.blog.queries import for_editors
 from blogrec.blog.web.api.filters import OwnPostFilter, PostFilter, label_called
 from blogrec.blog.web.api.serializers import (
     PostDetailSerializer,
@@ -26,9 +27,11 @@ from blogrec.core.languages import language_named
 from blogrec.webkit.api.base import ApiView
 
 
-class IsAuthorOrReadOnly(permissions.BasePermission):
+class MayEditOrReadOnly(permissions.BasePermission):
     def has_object_permission(self, request: Request, view: APIView, post: Post) -> bool:
         viewer = Reader.of(request).viewer
+        if request.method == "DELETE":
+            return post.is_by(viewer)
         return request.method in permissions.SAFE_METHODS or post.may_be_edited_by(viewer)
 
 
@@ -59,7 +62,7 @@ class PostListView(mixins.ListModelMixin, ApiView):
 
 @extend_schema_view(list=extend_schema(description="Public posts, newest first by default."))
 class PostViewSet(ViewSetMixin, PostListView):
-    permission_classes = [permissions.IsAuthenticatedOrReadOnly, IsAuthorOrReadOnly]
+    permission_classes = [permissions.IsAuthenticatedOrReadOnly, MayEditOrReadOnly]
     filterset_class = PostFilter
     lookup_field = "id"
     lookup_value_converter = "int"
@@ -102,7 +105,8 @@ class PostViewSet(ViewSetMixin, PostListView):
     def create(self, request: Request) -> Response:
         """Write a post. It is published unless `status` says otherwise.
 
-        The answer's `status` is `held` if the post has to wait for a moderator.
+        The answer's `status` is `held` if the post has to wait for a moderator, and `submitted`
+        if you may not publish.
         """
         fields: dict[str, Any] = {"status": Post.Status.PUBLISHED} | self.valid_input()
         post = actions.create_post(self.account, **fields)
@@ -112,15 +116,16 @@ class PostViewSet(ViewSetMixin, PostListView):
 
     @extend_schema(responses=PostDetailSerializer)
     def update(self, request: Request, id: int) -> Response:
-        """Edit your post. Optional fields that are left out stay as they are."""
+        """Edit your post or, as an editor, another's. Optional fields left out stay as they are."""
         post = self.get_object()
-        return self._show(actions.update_post(post, **self.valid_input(post)))
+        return self._show(actions.update_post(post, by=self.account, **self.valid_input(post)))
 
     @extend_schema(responses=PostDetailSerializer)
     def partial_update(self, request: Request, id: int) -> Response:
-        """Change some fields of your post. `status` publishes and unpublishes it."""
+        """Change some fields of a post. `status` publishes and unpublishes it."""
         post = self.get_object()
-        return self._show(actions.update_post(post, **self.valid_input(post, partial=True)))
+        changes = self.valid_input(post, partial=True)
+        return self._show(actions.update_post(post, by=self.account, **changes))
 
     def destroy(self, request: Request, id: int) -> Response:
         """Delete your post."""
@@ -148,3 +153,24 @@ class OwnPostsView(OwnListView):
     def get_queryset(self) -> PostQuerySet:
         posts = Post.objects.visible_to(self.account, own_drafts=True)
         return posts.filter(author=self.account).order_by("-updated_at", "-id")
+
+
+class IsEditor(IsAuthenticated):
+    def has_permission(self, request: Request, view: APIView) -> bool:
+        return request.user.is_authenticated and request.user.edits_others
+
+
+class EditingFilterSerializer(serializers.Serializer[None]):
+    state = serializers.ChoiceField(["submitted", "scheduled", "published"], default="submitted")
+
+
+@extend_schema(parameters=[EditingFilterSerializer])
+class EditingView(OwnListView):
+    """For editors: everyone's submitted posts, the longest waiting first, or those of a `state`."""
+
+    permission_classes = [IsEditor]
+
+    def get_queryset(self) -> PostQuerySet:
+        asked = EditingFilterSerializer(data=self.request.query_params)
+        asked.is_valid(raise_exception=True)
+        return for_editors(self.account, asked.validated_data["state"])

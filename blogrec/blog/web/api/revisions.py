@@ -60,7 +60,7 @@ class WholeTextPagination(Pagination):
 
 
 class RevisionViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ViewSetMixin, ApiView):
-    """The earlier titles and texts of your post, newest first."""
+    """The earlier titles and texts of a post that you may edit, newest first."""
 
     permission_classes = [IsAuthenticated]
     queryset = Revision.objects.none()
@@ -70,7 +70,7 @@ class RevisionViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ViewSetM
     lookup_value_converter = "int"
 
     @cached_property
-    def own_post(self) -> Post:
+    def edited_post(self) -> Post:
         posts = Post.objects.visible_to(self.account, own_drafts=True)
         post = get_object_or_404(posts, pk=self.kwargs["id"])
         if not post.may_be_edited_by(self.account):
@@ -78,7 +78,7 @@ class RevisionViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ViewSetM
         return post
 
     def get_queryset(self) -> QuerySet[Revision]:
-        return self.own_post.revisions.all()
+        return self.edited_post.revisions.all()
 
     @extend_schema(parameters=[ComparedSerializer], responses=ChangesSerializer)
     @action(detail=True)
@@ -87,14 +87,14 @@ class RevisionViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ViewSetM
         revision, asked = self.get_object(), ComparedSerializer(data=request.query_params)
         asked.is_valid(raise_exception=True)
         to = asked.validated_data.get("to")
-        other = get_object_or_404(self.get_queryset(), number=to) if to else self.own_post
+        other = get_object_or_404(self.get_queryset(), number=to) if to else self.edited_post
         return Response(ChangesSerializer(revision.changes_to(other)).data)
 
     @extend_schema(responses=PostDetailSerializer)
     @action(detail=True, methods=["post"], serializer_class=RestoreSerializer)
     def restore(self, request: Request, id: int, number: int) -> Response:
         """Give the post this title and text again. Those that it has now are kept as a version."""
-        revision = self.get_object()
-        post = actions.restore_revision(self.own_post, revision, self.valid_input().get("revision"))
+        revision, seen = self.get_object(), self.valid_input().get("revision")
+        post = actions.restore_revision(self.edited_post, revision, seen, self.account)
         mark_reactions(self.reader, [post])
         return Response(PostDetailSerializer(post, context=self.get_serializer_context()).data)

@@ -16,7 +16,7 @@ from blogrec.blog.models import (
     Post,
     Tag,
 )
-from blogrec.blog.queries import written_by
+from blogrec.blog.queries import linkable_to
 from blogrec.blog.translations import translations_for
 from blogrec.core.languages import Language
 from blogrec.core.markdown import Heading
@@ -108,7 +108,7 @@ class PostInputSerializer(serializers.Serializer[Post]):
     status = serializers.ChoiceField(
         [choice for choice in Post.Status.choices if choice[0] != Post.Status.HELD],
         required=False,
-        help_text="A new post is published unless it says.",
+        help_text="A new post is published unless it says. `submitted` hands it to the editors.",
     )
     summary = TextField(max_length=SUMMARY_LENGTH, required=False, allow_blank=True)
     cover = TextField(required=False, allow_blank=True, help_text="A `url` from `images/`.")
@@ -153,7 +153,7 @@ class PostInputSerializer(serializers.Serializer[Post]):
     def validate_translation_of(self, post_id: int | None) -> Post | None:
         if post_id is None:
             return None
-        own = written_by(self.context["request"].user).only("language")
+        own = linkable_to(self.instance, self.context["request"].user).only("language")
         if other := own.filter(pk=post_id).first():
             return other
         raise serializers.ValidationError(_("You have no post with this id."))

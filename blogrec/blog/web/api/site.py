@@ -26,7 +26,7 @@ class SiteSerializer(serializers.ModelSerializer[Site]):
 
     class Meta:
         model = Site
-        fields = ["name", "description", "logo", "registration"]
+        fields = ["name", "description", "logo", "registration", "new_accounts_may_publish"]
 
     def validate_logo(self, url: str) -> str:
         if not url:

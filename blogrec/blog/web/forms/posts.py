@@ -19,7 +19,7 @@ from blogrec.blog.models import (
     Category,
     Post,
 )
-from blogrec.blog.queries import written_by
+from blogrec.blog.queries import linkable_to
 from blogrec.blog.translations import translations_for
 from blogrec.blog.uploads import upload_image
 from blogrec.blog.web.forms import edits
@@ -119,10 +119,11 @@ class PostForm(ActionForm[Post]):
         self.fields["published_at"].help_text = help_text % {
             "zone": timezone.get_current_timezone_name()
         }
+        self.fields["audience"].disabled = bool(post and not post.is_by(author))
         self._offer_translations(author)
 
     def _offer_translations(self, author: User) -> None:
-        own = written_by(author).exclude(pk=self.post.pk if self.post else 0)
+        own = linkable_to(self.post, author).exclude(pk=self.post.pk if self.post else 0)
         rows = own.values_list("id", "language", "title")
         offered = list(rows[:OFFERED_POSTS])
         if (typed := self.data.get("translation_of", "")).isdecimal() and len(typed) < 19:
@@ -182,19 +183,28 @@ class PostForm(ActionForm[Post]):
     def act(self) -> Post:
         values, post = self.cleaned_data, self.post
         changes = self._changes()
-        audience = changes.get("audience", self.stored["audience"])
-        status = Post.Status.DRAFT if self.will_be_draft() else audience
+        status = self._status(changes.get("audience", self.stored["audience"]))
         if post is None:
             post = actions.create_post(self.user, values["origin"], status=status, **changes)
         elif self._is_stale(post):
             # With nothing new in it, this is a form that was sent again.
-            if changes or self.will_be_draft() != (post.status == Post.Status.DRAFT):
+            is_approval = post.status == Post.Status.SUBMITTED != status and self.user.may_publish
+            if changes or is_approval or self.will_be_draft() != (post.status == Post.Status.DRAFT):
                 raise actions.EditConflict
         elif changes or status != post.status:
-            actions.update_post(post, status=status, revision=post.revision, **changes)
+            actions.update_post(
+                post, status=status, revision=post.revision, by=self.user, **changes
+            )
         autosaves.discard_saved(self.user, values["autosave"], values["restored"])
         self.replace("restored", "")
         return post
+
+    def _status(self, audience: str) -> str:
+        if self.will_be_draft():
+            return Post.Status.DRAFT
+        is_published_now = self.cleaned_data["status"] == Post.Status.PUBLISHED
+        keeps_waiting = self.stored["status"] == Post.Status.SUBMITTED and not is_published_now
+        return Post.Status.SUBMITTED if keeps_waiting else audience
 
     def _changes(self) -> dict[str, Any]:
         changes = {name: self.cleaned_data[name] for name in self.edited()}
@@ -203,7 +213,7 @@ class PostForm(ActionForm[Post]):
         if "language" in changes:
             changes["chosen_language"] = changes.pop("language")
         if "translation_of" in changes:
-            own = written_by(self.user).only("language")
+            own = linkable_to(self.post, self.user).only("language")
             changes["translation_of"] = own.filter(pk=changes["translation_of"]).first()
         return changes
 

@@ -22,7 +22,7 @@ from blogrec.blog.models import Autosave, Post
 from blogrec.blog.tag_suggestions import suggest_tags
 from blogrec.blog.web.forms.conflicts import comparison
 from blogrec.blog.web.forms.posts import PostForm
-from blogrec.blog.web.views.writing import outcome, own_post
+from blogrec.blog.web.views.writing import editable_post, outcome
 from blogrec.core import images, markdown
 from blogrec.core.markdown.detection import detect_language
 from blogrec.webkit.guards import account_button, next_url, rate_limited, signed_in_user
@@ -42,7 +42,9 @@ def editor(request: HttpRequest, slug: str | None = None) -> HttpResponse:
     if not user.is_authenticated or request.POST.get("author", str(user.pk)) != str(user.pk):
         # A redirect would drop the text of someone whose session ended while they wrote.
         return render(request, "accounts/signed_out.html", status=403)
-    post = own_post(request, slug) if slug else _post_of_editor(request) or _just_written(request)
+    post = (
+        editable_post(request, slug) if slug else _post_of_editor(request) or _just_written(request)
+    )
     if post and request.POST.get("post_id") not in (None, "", str(post.pk)):
         # The editor's post was deleted, and another has its address now.
         raise Http404
@@ -61,10 +63,14 @@ def discard_autosave(request: HttpRequest, key: UUID) -> HttpResponse:
 def _post_of_editor(request: HttpRequest) -> Post | None:
     """The post that the request names, or that its form became in a save whose answer was lost."""
     given = request.POST if request.method == "POST" else request.GET
-    for name, column in (("post", "pk"), ("origin", "origin")):
+    user = signed_in_user(request)
+    places = [
+        ("post", "pk", Post.objects.editable_by(user)),
+        ("origin", "origin", user.posts.all()),
+    ]
+    for name, column, posts in places:
         with suppress(ValueError, ValidationError):
-            own = signed_in_user(request).posts
-            if given.get(name) and (post := own.filter(**{column: given[name]}).first()):
+            if given.get(name) and (post := posts.filter(**{column: given[name]}).first()):
                 return post
     return None
 
@@ -88,7 +94,9 @@ def _open(request: HttpRequest, slug: str | None) -> HttpResponse:
     if not slug and (started := _post_of_editor(request)):
         query = {"autosave": request.GET["autosave"]} if "autosave" in request.GET else None
         return redirect(reverse("edit-post", args=[started.slug], query=query))
-    form = PostForm.of(request, author=request.user, post=own_post(request, slug) if slug else None)
+    form = PostForm.of(
+        request, author=request.user, post=editable_post(request, slug) if slug else None
+    )
     response = _page(form, _restore(request, form))
     if "autosave" in request.GET:
         # Back must not bring an older state of the unsaved text.
@@ -129,21 +137,22 @@ def _save(request: HttpRequest, post: Post | None) -> HttpResponse:
     old_status = form.stored["status"]
     is_in_place = _is_in_place(request)
     if saved := form.submit():
-        done = outcome(saved, old_status)
+        done = outcome(saved, old_status, form.user)
         if not is_in_place or form.cleaned_data["status"] == Post.Status.PUBLISHED:
             messages.success(request, done)
         if is_in_place:
             form.reload(saved)
             return _answer(form, {"saved": done}, form.rebase())
-        is_draft = saved.status == Post.Status.DRAFT
-        return redirect("edit-post", saved.slug) if is_draft else redirect(saved)
+        if saved.status == Post.Status.DRAFT and saved.is_by(form.user):
+            return redirect("edit-post", saved.slug)
+        return redirect(_where_to_read(form, saved))
     if post is None and (twin := _post_of_editor(request)):
         # The same form was sent twice at once, and the other request won.
         return _save(request, twin)
     context, values = {}, {}
     if post:
         # A save that fails leaves its changes on the instance.
-        if not (stored := Post.objects.filter(pk=post.pk).first()):
+        if not (stored := Post.objects.editable_by(form.user).filter(pk=post.pk).first()):
             raise Http404
         form.reload(stored)
         if form.has_error(NON_FIELD_ERRORS, "conflict"):
@@ -155,12 +164,19 @@ def _save(request: HttpRequest, post: Post | None) -> HttpResponse:
     return response
 
 
+def _where_to_read(form: PostForm, post: Post) -> str:
+    """What an editor has published to its author's friends is out of the editor's reach."""
+    return post.get_absolute_url() if post.may_be_edited_by(form.user) else reverse("editing")
+
+
 def _context(form: PostForm) -> dict[str, Any]:
     post = form.post
     return {
         "form": form,
         "post": post,
         "is_draft": not post or post.status == Post.Status.DRAFT,
+        "may_publish": form.user.may_publish,
+        "is_others": bool(post and not post.is_by(form.user)),
         "action": reverse("edit-post", args=[post.slug]) if post else reverse("write"),
     }
 
@@ -188,6 +204,6 @@ def _answer(form: PostForm, context: dict[str, Any], values: dict[str, str]) -> 
             },
             "values": values,
             "action": context["action"],
-            "url": form.post and form.post.get_absolute_url(),
+            "url": form.post and _where_to_read(form, form.post),
         }
     )

@@ -9,15 +9,15 @@ from django.utils.translation import gettext as _
 
 from blogrec.blog import actions
 from blogrec.blog.models import REVISIONS_KEPT, Post, Revision
-from blogrec.blog.web.views.writing import outcome, own_post
-from blogrec.webkit.guards import account_button, rate_limited
+from blogrec.blog.web.views.writing import editable_post, outcome, revision_number
+from blogrec.webkit.guards import account_button, rate_limited, signed_in_user
 from blogrec.webkit.paging import page_of
 from blogrec.webkit.repeats import once
 
 
 @login_required
 def history(request: HttpRequest, slug: str) -> HttpResponse:
-    post = own_post(request, slug)
+    post = editable_post(request, slug)
     page = page_of(request, post.revisions.with_lengths())
     context = {"post": post, "page": page, "kept": REVISIONS_KEPT}
     return render(request, "blog/revisions.html", context)
@@ -25,10 +25,10 @@ def history(request: HttpRequest, slug: str) -> HttpResponse:
 
 @login_required
 def compare(request: HttpRequest, slug: str, number: int) -> HttpResponse:
-    post = own_post(request, slug)
+    post = editable_post(request, slug)
     revision = get_object_or_404(post.revisions, number=number)
     other: Revision | Post = post
-    if to := _number(request.GET.get("to", "")):
+    if to := revision_number(request.GET.get("to", "")):
         other = get_object_or_404(post.revisions, number=to)
     context = {
         "post": post,
@@ -44,18 +44,15 @@ def compare(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 @rate_limited("write")
 @once
 def restore(request: HttpRequest, slug: str, number: int) -> HttpResponse:
-    post = own_post(request, slug)
+    post = editable_post(request, slug)
     revision, old_status = get_object_or_404(post.revisions, number=number), post.status
+    user, seen = signed_in_user(request), revision_number(request.POST.get("revision", ""))
     try:
-        actions.restore_revision(post, revision, _number(request.POST.get("revision", "")))
+        actions.restore_revision(post, revision, seen, user)
     except ValidationError as error:
         messages.error(request, " ".join(error.messages))
         return redirect("revision", slug, number)
     messages.success(request, _("Version %d is back. The one it replaced is kept too.") % number)
     if post.status != old_status:
-        messages.success(request, outcome(post, old_status))
+        messages.success(request, outcome(post, old_status, user))
     return redirect(post)
-
-
-def _number(text: str) -> int | None:
-    return int(text) if text.isdecimal() and len(text) < 10 else None
