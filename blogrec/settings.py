@@ -99,6 +99,7 @@ INSTALLED_APPS = [
     "search",
     "blogrec.transfer",
     "blogrec.roles",
+    "blogrec.look",
     "blogrec.moderation",
     "blogrec.webhooks",
     "blogrec.comments",
@@ -135,6 +136,7 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
+    "blogrec.webkit.language.site_language_middleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -145,9 +147,13 @@ MIDDLEWARE = [
     "blogrec.transfer.redirects.old_url_middleware",
 ]
 
+# The owner's templates and static files, which are found before ours.
+THEME = HOME / "theme"
+
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [THEME / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
@@ -220,7 +226,11 @@ USE_TZ = True
 # Static files are served from the installed packages, so there is no collectstatic step.
 STATIC_URL = "/static/"
 # mermaidx is here for its unchanged copy of Mermaid, and is never imported.
-STATICFILES_DIRS = [("mermaid", Path(str(distribution("mermaidx").locate_file("mermaidx/assets"))))]
+STATICFILES_DIRS: list[Any] = [
+    ("mermaid", Path(str(distribution("mermaidx").locate_file("mermaidx/assets"))))
+]
+if (THEME / "static").is_dir():
+    STATICFILES_DIRS.insert(0, THEME / "static")
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_MAX_AGE = 3600
 MEDIA_URL = "/media/"

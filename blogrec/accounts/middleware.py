@@ -10,7 +10,7 @@ from django.utils import translation
 from blogrec.accounts.models import User
 
 # These show no interface, so they need not look the account up.
-_NO_INTERFACE = re.compile(r"/(media/.*|track/|healthz|robots\.txt|.*\.xml)")
+NO_INTERFACE = re.compile(r"/(media/.*|track/|healthz|site\.css|robots\.txt|.*\.xml)")
 
 View = Callable[[HttpRequest], HttpResponseBase]
 
@@ -18,7 +18,7 @@ View = Callable[[HttpRequest], HttpResponseBase]
 def account_language_middleware(get_response: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponseBase:
         has_session = settings.SESSION_COOKIE_NAME in request.COOKIES
-        if has_session and not _NO_INTERFACE.fullmatch(request.path_info):
+        if has_session and not NO_INTERFACE.fullmatch(request.path_info):
             use_account_language(request)
         return get_response(request)
 

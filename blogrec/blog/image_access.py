@@ -12,9 +12,14 @@ def may_see_image(viewer: Viewer, url: str) -> bool:
         Post.objects.visible_to(viewer, own_drafts=True).filter(image_uses__url=url).exists()
         # An avatar is its user's own upload, which spares a walk through all users.
         or people_visible_to(viewer).filter(upload__url=url, avatar=url).exists()
-        or Site.objects.filter(logo=url).exists()
+        or _is_in_the_look(url)
         or _is_uploader(viewer, url)
     )
+
+
+def _is_in_the_look(url: str) -> bool:
+    uses = Q(logo=url) | Q(favicon=url) | Q(footer__contains=url) | Q(custom_css__contains=url)
+    return Site.objects.filter(uses).exists()
 
 
 def _is_uploader(viewer: Viewer, url: str) -> bool:

@@ -59,7 +59,7 @@ class Lists:
         self._viewer: Viewer = AnonymousUser()
         if isinstance(viewer, User):
             blocked, friends = ties_of(viewer)
-            close = self._kept("friends-only authors", _friends_only_authors)
+            close = self.kept("friends-only authors", _friends_only_authors)
             if blocked or viewer.pk in close or not close.isdisjoint(friends):
                 self._viewer = viewer
                 self._key = self._key, viewer.pk, viewer.is_moderator, blocked, friends
@@ -76,7 +76,7 @@ class Lists:
                 ids = self._posts(**only).newest_first().values_list("pk", flat=True)
                 return list(ids[start:stop])
 
-            return self._kept(("newest", start, stop, *only.items()), load)
+            return self.kept(("newest", start, stop, *only.items()), load)
 
         return Sliced(lambda: self._count(only), cut)
 
@@ -87,7 +87,7 @@ class Lists:
 
     def categories(self) -> list[Category]:
         """Those in use, by name, each with its `post_count`."""
-        return self._kept(
+        return self.kept(
             "categories", lambda: _in_use(Category.objects.all(), self.category_counts())
         )
 
@@ -100,18 +100,18 @@ class Lists:
                 tags = Tag.objects.filter(pk__in=list(counts)[start:stop]).order_by("pk")
                 return sorted(_in_use(tags, counts), key=lambda tag: -tag.post_count)
 
-            return self._kept(("tags", start, stop), load)
+            return self.kept(("tags", start, stop), load)
 
         return Sliced(counts.__len__, cut)
 
     def category_counts(self) -> dict[int, int]:
-        return self._kept("category counts", lambda: self._count_by("category"))
+        return self.kept("category counts", lambda: self._count_by("category"))
 
     def tag_counts(self) -> dict[int, int]:
-        return self._kept("tag counts", lambda: self._count_by("tags"))
+        return self.kept("tag counts", lambda: self._count_by("tags"))
 
     def is_bilingual(self) -> bool:
-        return self._kept(
+        return self.kept(
             "is bilingual", lambda: all(self._posts(language=each).exists() for each in Language)
         )
 
@@ -125,9 +125,10 @@ class Lists:
                 sorted(at for (at,) in fetch_rows(posts.values_list("published_at")))
             )
 
-        return self._kept(("months", language, prefer), count)
+        return self.kept(("months", language, prefer), count)
 
-    def _kept(self, question: Hashable, answer: Callable[[], T]) -> T:
+    def kept(self, question: Hashable, answer: Callable[[], T]) -> T:
+        """The answer, until a post or the site changes. Viewers who see the same share it."""
         return _answers.get_or_make((self._key, timezone.get_default_timezone(), question), answer)
 
     def _count(self, only: dict[str, Any]) -> int:
@@ -136,7 +137,7 @@ class Lists:
         if only["prefer"] == self._preferred() and asked.keys() in ({"category"}, {"tag"}):
             counts = self.tag_counts() if "tag" in asked else self.category_counts()
             return counts.get(next(iter(asked.values())), 0)
-        return self._kept(("count", *only.items()), lambda: self._posts(**only).count())
+        return self.kept(("count", *only.items()), lambda: self._posts(**only).count())
 
     def _count_by(self, label: str) -> dict[int, int]:
         """The most used first. A label's list shows one version of a post, so that counts once."""
@@ -152,7 +153,7 @@ class Lists:
         def has_translations() -> bool:
             return Post.objects.filter(translation_group__isnull=False).exists()
 
-        return reader_language() if self._kept("has translations", has_translations) else ""
+        return reader_language() if self.kept("has translations", has_translations) else ""
 
     def _posts(
         self,

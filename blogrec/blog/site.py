@@ -3,10 +3,12 @@
 import secrets
 from typing import Any
 
+from django.core.validators import MaxLengthValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from blogrec.core import images
+from blogrec.core.languages import Language
 
 
 def new_edition() -> int:
@@ -28,10 +30,25 @@ class Site(models.Model):
         _("registration"), max_length=10, choices=Registration, default=Registration.OPEN
     )
     new_accounts_may_publish = models.BooleanField(_("new accounts may publish"), default=True)
+    language = models.CharField(
+        _("language"), max_length=10, blank=True, choices=[("", _("Automatic")), *Language.choices]
+    )
+    favicon = models.CharField(max_length=images.URL_LENGTH, blank=True, editable=False)
+    accent = models.CharField(max_length=7, blank=True)
+    links_about = models.BooleanField(default=True)
+    # Each link is a `label` and a `url`.
+    menu = models.JSONField(default=list, blank=True)
+    footer = models.TextField(max_length=5000, blank=True, validators=[MaxLengthValidator(5000)])
+    custom_css = models.TextField(
+        max_length=50_000, blank=True, validators=[MaxLengthValidator(50_000)]
+    )
     # Renewed by changes that `Post.updated_at` does not show, such as a deletion.
     edition = models.BigIntegerField(default=new_edition, editable=False)
     # Renewed after each saved post commits, which may be long after its `updated_at`.
     last_save = models.BigIntegerField(default=0, editable=False)
+
+    # Read once an edition, not with every request.
+    LONG_FIELDS = ("menu", "footer", "custom_css")
 
     class Meta:
         verbose_name = _("site settings")
@@ -47,3 +64,8 @@ class Site(models.Model):
     @classmethod
     def current(cls) -> "Site":
         return cls._default_manager.first() or cls()
+
+    @classmethod
+    def locked(cls) -> "Site":
+        """The row, which others wait for until the transaction ends."""
+        return cls._default_manager.select_for_update().get_or_create(pk=1)[0]

@@ -10,7 +10,9 @@ from blogrec.blog.models import Post
 from blogrec.blog.site import Site
 from blogrec.core.compiled import compiled
 
-_SITE_FIELDS = [field.attname for field in Site._meta.concrete_fields]
+_SITE_FIELDS = [
+    field.attname for field in Site._meta.concrete_fields if field.name not in Site.LONG_FIELDS
+]
 
 
 class SiteState(NamedTuple):

@@ -7,6 +7,7 @@ import hashlib
 import io
 import re
 import tempfile
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -42,15 +43,16 @@ class Prepared:
         return f"{settings.MEDIA_URL}{digest[:2]}/{digest[2:]}.webp"
 
 
-def prepare_image(data: bytes, *, square: int | None = None) -> Prepared:
+def prepare_image(data: bytes, *, square: int | None = None, also: Sequence[str] = ()) -> Prepared:
     """Check, strip and shrink an image, or raise a ValidationError. Nothing is written.
 
     With `square`, the middle is cut out at that size. Preparing a result again changes nothing.
+    `also` names further formats to accept.
     """
     if len(data) > MAX_BYTES:
         raise ValidationError(_("An image can be up to %d MB.") % (MAX_BYTES // 2**20))
     try:
-        with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
+        with Image.open(io.BytesIO(data), formats=[*_FORMATS, *also]) as image:
             if image.width * image.height * _frame_count(image) > MAX_PIXELS:
                 raise Image.DecompressionBombError
             if _frame_count(image) > MAX_FRAMES:

@@ -24,6 +24,7 @@ from django.utils.safestring import SafeString
 
 from blogrec.blog.site_state import SiteState
 from blogrec.core.memo import Memo
+from blogrec.webkit.menu import menu_for
 from blogrec.webkit.site import state_of
 
 Values = Mapping[str, Hashable]
@@ -122,7 +123,7 @@ def _header(request: HttpRequest) -> SafeString:
     route = request.resolver_match and request.resolver_match.view_name
     # The sign-in link leads back to this very page, which the home page need not say.
     parts = {"sign_in_query": "" if here == "/" else f"?next={quote(here)}"}
-    return shared_html(request, template, {"route": route}, parts)
+    return shared_html(request, template, {"route": route, "site_menu": menu_for(request)}, parts)
 
 
 def _own_parts(request: HttpRequest) -> dict[str, str]:

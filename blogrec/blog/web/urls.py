@@ -1,8 +1,8 @@
 from django.urls import include, path
 from rest_framework.routers import SimpleRouter
 
+from blogrec.blog.web.api import archive, labels, posts
 from blogrec.blog.web.api import editor as editor_api
-from blogrec.blog.web.api import labels, posts, site
 from blogrec.blog.web.api.revisions import RevisionViewSet
 from blogrec.blog.web.views import editor, feeds, lists, media, revisions, sitemap, writing
 
@@ -49,8 +49,7 @@ urlpatterns = [
 ]
 api_patterns = [
     path("preview/", editor_api.PreviewView.as_view(), name="preview"),
-    path("site/", site.SiteView.as_view(), name="site"),
-    path("archive/", site.ArchiveView.as_view(), name="archive"),
+    path("archive/", archive.ArchiveView.as_view(), name="archive"),
     path("me/posts/", posts.OwnPostsView.as_view(), name="own-posts"),
     path("editing/", posts.EditingView.as_view(), name="editing"),
     *router.urls,

@@ -14,7 +14,9 @@ from heroicons.templatetags.heroicons import heroicon_outline
 
 from blogrec.accounts.models import User
 from blogrec.blog.models import Site
+from blogrec.look.queries import Look, look_of
 from blogrec.webkit.guards import origin_of
+from blogrec.webkit.menu import Menu, menu_for
 from blogrec.webkit.site import site_of
 
 register = template.Library()
@@ -73,6 +75,17 @@ def nearby_numbers(page: Page[Any]) -> list[Any]:
 def current_site(context: template.Context) -> Site:
     """The defaults on error pages, which have no request and may have no database."""
     return site_of(context["request"]) if "request" in context else Site()
+
+
+@register.simple_tag(takes_context=True)
+def current_look(context: template.Context) -> Look | None:
+    return look_of(site_of(context["request"])) if "request" in context else None
+
+
+@register.simple_tag(takes_context=True)
+def current_menu(context: template.Context) -> Menu:
+    """The header that guests share has it among its values."""
+    return context.get("site_menu") or menu_for(context["request"])
 
 
 @register.simple_tag(takes_context=True)
