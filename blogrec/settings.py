@@ -99,6 +99,7 @@ INSTALLED_APPS = [
     "search",
     "blogrec.transfer",
     "blogrec.roles",
+    "blogrec.first_start",
     "blogrec.look",
     "blogrec.moderation",
     "blogrec.webhooks",

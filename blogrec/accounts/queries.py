@@ -17,3 +17,7 @@ def meant_username(typed: str) -> str:
 
 def called(people: QuerySet[User], typed: str) -> QuerySet[User]:
     return people.filter(username=meant_username(typed))
+
+
+def has_staff() -> bool:
+    return User.objects.filter(is_staff=True).exists()

@@ -1,7 +1,7 @@
 # In this folder:
 #   echo "MYSQL_PASSWORD=$(openssl rand -hex 16)" > .env
 #   docker compose up --detach
-#   docker compose exec site blogrec createsuperuser
+#   docker compose logs site     # open the set-up link
 #   docker compose exec site blogrec fetch_model
 # Other settings, such as BLOGREC_HOSTS, go in .env too.
 name: blogrec

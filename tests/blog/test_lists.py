@@ -127,8 +127,10 @@ def test_a_post_with_only_a_title_is_listed(client, url):
 
 def test_an_empty_site_says_what_to_do(client):
     text = client.get("/").text
-    for step in ["Register and write", "createsuperuser", "import_posts", "serve --demo"]:
+    for step in ["set-up link", "createsuperuser", "serve --demo"]:
         assert step in text
+    make_user(is_staff=True)
+    assert "Register and write" in client.get("/").text
     assert "Nothing new to suggest" in client.get("/for-you/").text
     assert "No topics yet" in client.get("/topics/").text
 

@@ -59,6 +59,8 @@ def test_the_demo_learns_from_likes_and_stops_on_ctrl_c(site):
 def test_an_empty_site_says_what_to_do_and_revives_its_processes(site):
     site.start()
     assert "createsuperuser" in site.output
+    link = re.search(r"/setup/\?token=\S+", site.output)[0]
+    assert "Set up your site" in site.client().get(link).text
     assert site.client().api("GET", "posts/")["results"] == []
     assert {site.client().get(path).status_code for path in ("/", "/hot/", "/for-you/")} == {200}
 

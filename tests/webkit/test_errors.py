@@ -53,5 +53,5 @@ def test_forbidden_and_missing_pages():
 def test_the_500_page_needs_no_database(monkeypatch, django_assert_num_queries):
     monkeypatch.setattr(lists, "lists_of", lambda request: 1 / 0)
     with django_assert_num_queries(0):
-        response = Client(raise_request_exception=False).get("/")
+        response = Client(raise_request_exception=False).get("/", headers={"Accept-Language": "en"})
     assert response.status_code == 500 and "on our side" in response.text

@@ -1,9 +1,11 @@
 from django import template
 
+from blogrec.accounts.queries import has_staff
 from blogrec.blog.models import Post
 from blogrec.blog.web import list_pages
 
 register = template.Library()
+register.simple_tag(has_staff, name="site_has_staff")
 
 
 @register.simple_tag(takes_context=True)

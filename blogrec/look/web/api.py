@@ -28,6 +28,7 @@ class SiteSerializer(serializers.ModelSerializer[Site]):
     favicon = TextField(allow_blank=True, required=False, help_text="A `url` from `images/`.")
     menu = MenuLinkSerializer(many=True, required=False)
     links_about = FlagField(required=False, help_text="Whether the About page follows the menu.")
+    language = TextField(allow_blank=True, required=False, help_text="`en`, `zh-hans` or empty.")
     new_accounts_may_publish = FlagField(required=False)
 
     class Meta:

@@ -83,9 +83,9 @@ def current_look(context: template.Context) -> Look | None:
 
 
 @register.simple_tag(takes_context=True)
-def current_menu(context: template.Context) -> Menu:
+def current_menu(context: template.Context) -> Menu | None:
     """The header that guests share has it among its values."""
-    return context.get("site_menu") or menu_for(context["request"])
+    return menu_for(context["request"]) if "request" in context else context.get("site_menu")
 
 
 @register.simple_tag(takes_context=True)

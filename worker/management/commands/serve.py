@@ -10,10 +10,12 @@ from django.core.management import call_command
 from django.core.management.base import CommandError, CommandParser
 from django.db import connection
 
-from blogrec.accounts.models import User
+from blogrec.accounts.queries import has_staff
 from blogrec.core import disk
 from blogrec.core.commands import Command as BaseCommand
 from blogrec.core.commands import positive
+from blogrec.core.site_url import site_url
+from blogrec.first_start.actions import new_token
 from blogrec.meaning import fetch_state, text_model
 from worker import home_lock, reserve
 from worker.celery import JOBS_QUEUE, LIVE_QUEUE, app
@@ -50,9 +52,11 @@ class Command(BaseCommand):
         logins = io.StringIO()
         if demo:
             call_command("load_demo", stdout=logins)
-        elif not User.objects.filter(is_superuser=True).exists():
-            program = "blogrec" if sys.argv[0].endswith("blogrec") else "python manage.py"
-            logins.write(f"Next, make a staff account with `{program} createsuperuser`.\n")
+        shown_host = "localhost" if host in _EVERY_ADDRESS else host
+        if not has_staff():
+            # A full disk has no room for the link, or for the account.
+            with suppress(OSError):
+                logins.write(_invitation_to_set_up(f"http://{shown_host}:{port}"))
         connection.close()
         if os.geteuid() == 0:
             self.note("Running as root. Give a public site a user of its own.")
@@ -65,7 +69,6 @@ class Command(BaseCommand):
             self.note("Other machines are answered only under the names in BLOGREC_HOSTS.")
         else:
             os.environ["BLOGREC_HOSTS"] = ",".join([*settings.ALLOWED_HOSTS, host])
-        shown_host = "localhost" if host in _EVERY_ADDRESS else host
         announced = False
 
         def once_listening() -> list[str] | None:
@@ -94,6 +97,15 @@ class Command(BaseCommand):
             return None
         self.note("Fetching the text model in the background.")
         return [*_PYTHON, "blogrec", "fetch_model", "--", fetch_state.wanted_source()]
+
+
+def _invitation_to_set_up(local: str) -> str:
+    origin = site_url() if settings.SITE_URL or settings.SECURE_SSL_REDIRECT else local
+    program = "blogrec" if sys.argv[0].endswith("blogrec") else "python manage.py"
+    return (
+        f"Set it up at {origin}/setup/?token={new_token()}\n"
+        f"The link works once, and makes you the owner. So does `{program} createsuperuser`.\n"
+    )
 
 
 def _processes(bind: str, web_workers: int) -> dict[str, list[str]]:

@@ -6,7 +6,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("blog", "0014_new_accounts_may_publish"),
+        ("blog", "0015_submitted_posts"),
     ]
 
     operations = [
