@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 from django.conf import settings
+from django.http.request import validate_host
 from django.utils.crypto import salted_hmac
 
 from analytics.models import keeps_by_default
@@ -40,3 +41,9 @@ def searched_key(text: str) -> int | None:
         return int.from_bytes(bytes.fromhex(text), signed=True)
     stored = stored_address(text, hashed=True)
     return stored[1] if stored else None
+
+
+def is_own_host(host: str) -> bool:
+    """An access log doesn't say which site it is of, so its inner links look like referrals."""
+    own = [each.removeprefix("www.") for each in settings.ALLOWED_HOSTS if each != "*"]
+    return validate_host(host, own)

@@ -1,4 +1,4 @@
-"""Figures for any period. Only visitors and sessions need the days' tallies, and numpy."""
+"""Figures for any period, from the days' results. Only visitors and sessions need numpy."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
@@ -7,11 +7,10 @@ from datetime import date, datetime, timedelta
 from itertools import groupby
 from typing import Any
 
-from django.conf import settings
 from django.db.models import Max, Min
-from django.http.request import validate_host
 from django.utils import timezone
 
+from analytics.addresses import is_own_host
 from analytics.models import Day, DayTally, Hit, Shard
 from analytics.periods import Period, Unit
 from analytics.runs import live_run_id
@@ -64,12 +63,15 @@ def _sums(days: Collection[Day]) -> Figures:
     return {metric: sum(getattr(day, metric) for day in days) for metric in METRICS}
 
 
-def _hours(day: date, row: Day | None) -> Iterator[tuple[date, Figures]]:
+def hours_of(day: date) -> list[datetime]:
     zone = timezone.get_default_timezone()
     starts = range(day_start(day, zone), day_start(day + timedelta(1), zone), HOUR)
-    for hour, start in enumerate(starts[:MOST_HOURS]):
-        figures = {metric: row.hours[metric][hour] if row else 0 for metric in METRICS}
-        yield datetime.fromtimestamp(start // 1000, zone), figures
+    return [datetime.fromtimestamp(start // 1000, zone) for start in starts[:MOST_HOURS]]
+
+
+def _hours(day: date, row: Day | None) -> Iterator[tuple[date, Figures]]:
+    for hour, start in enumerate(hours_of(day)):
+        yield start, {metric: row.hours[metric][hour] if row else 0 for metric in METRICS}
 
 
 def tally_columns(run_id: int, days: Collection[date], *columns: str) -> Iterator[tuple[Any, ...]]:
@@ -80,8 +82,8 @@ def tally_columns(run_id: int, days: Collection[date], *columns: str) -> Iterato
         )
 
 
-def breakdowns(period: Period) -> dict[str, list[tuple[str, int]]]:
-    """Each dimension's values and their views, most first; for bots, their hits."""
+def breakdowns(period: Period) -> dict[str, dict[str, int]]:
+    """Each dimension's values and their views; for bots, their hits."""
     from hadoop.kernels.tally import unpack_counts
 
     run_id = live_run_id()
@@ -90,14 +92,9 @@ def breakdowns(period: Period) -> dict[str, list[tuple[str, int]]]:
     for _, packed in tally_columns(run_id, days.values_list("date", flat=True), "counts"):
         for dimension, counts in unpack_counts(packed).items():
             totals[dimension].update(counts)
-    # An access log doesn't say which site it is of, so its inner links look like referrals.
-    own = [host.removeprefix("www.") for host in settings.ALLOWED_HOSTS if host != "*"]
-    for host in [host for host in totals["referrer"] if validate_host(host, own)]:
+    for host in list(filter(is_own_host, totals["referrer"])):
         del totals["referrer"][host]
-    return {
-        dimension: sorted(totals[dimension].items(), key=lambda pair: (-pair[1], pair[0]))
-        for dimension in DIMENSIONS
-    }
+    return {dimension: totals[dimension] for dimension in DIMENSIONS}
 
 
 def visitors_now() -> int:

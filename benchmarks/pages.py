@@ -165,7 +165,9 @@ def mix(posts: int, with_model: bool, against: str) -> None:
                     site.ask("/api/v1/posts/", site.account_session, text)
                 if visit % A_COMMENT_EVERY == 0:
                     site.ask(f"/api/v1/posts/{post}/comments/", site.account_session, text)
-        memory = [site.process.children()[0].memory_info().rss / 2**20 for site in sites]
+        # Without mapped files, which count the database once for each connection.
+        usage = [site.process.children()[0].memory_info() for site in sites]
+        memory = [(each.rss - each.shared) / 2**20 for each in usage]
     for kind, pairs in [*sorted(times.items()), ("all", list(itertools.chain(*times.values())))]:
         figures = (
             f"{average.__name__} {ours:.1f} / {theirs:.1f} ms = {ours / theirs:.2f}x"

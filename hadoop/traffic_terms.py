@@ -10,6 +10,8 @@ SLOT = HOUR // 4
 # Clocks have been put back by two hours at once.
 MOST_HOURS = 26
 FIRST_YEAR, LAST_YEAR = 1990, 2099
+# Of a page, a referrer or a tag, in a breakdown.
+LONGEST_VALUE = 300
 
 METRICS = ("pv", "uv", "vv", "new_ips", "new_visitors", "hits", "bot_hits")
 

@@ -1,6 +1,7 @@
 from urllib.parse import unquote
 
 from django import template
+from django.template.defaulttags import querystring
 from django.utils.html import format_html
 
 register = template.Library()
@@ -14,6 +15,12 @@ def percent(share: float) -> str:
 @register.filter
 def readable_url(url: str) -> str:
     return unquote(url)
+
+
+@register.simple_tag(takes_context=True)
+def query_with(context: template.Context, changes: dict[str, str | None]) -> str:
+    """As `querystring`, for parameters whose names are not known beforehand."""
+    return querystring(context, None, **changes) or "?"
 
 
 @register.simple_tag

@@ -1,18 +1,21 @@
 """The query strings of the dashboard's pages and API routes."""
 
+import re
 from datetime import date, timedelta
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from django import forms
 from django.core.exceptions import ValidationError
-from django.http import QueryDict
+from django.http import HttpRequest, QueryDict
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from analytics.addresses import searched_key
 from analytics.periods import DEFAULT_DAYS, Period, Unit
+from analytics.query import DIMENSIONS, TrafficQuery
 from analytics.web import labels
-from hadoop.traffic_terms import FIRST_YEAR, LAST_YEAR
+from hadoop.traffic_terms import FIRST_YEAR, LAST_YEAR, LONGEST_VALUE
 
 if TYPE_CHECKING:
     from analytics.browsing import HitSearch
@@ -20,6 +23,20 @@ if TYPE_CHECKING:
 HITS_A_PAGE = 50
 # How far back one search can be paged or exported.
 MOST_HITS = 10_000
+# Each dimension's parameter. Links keep `page` for the number of a table's page.
+FILTERS = {name: "path" if name == "page" else name for name in DIMENSIONS}
+_AN_ADDRESS = re.compile(r"/|\.[a-z]")
+
+
+def respell_page_filter(request: HttpRequest) -> None:
+    """Turns `page=/a/` into `path=/a/`, so that paging and the links made from it keep it."""
+    values = request.GET.getlist("page")
+    if paths := list(filter(_AN_ADDRESS.search, values)):
+        query = request.GET.copy()
+        query.setlist("page", [value for value in values if value not in paths])
+        query["path"] = paths[-1]
+        request.META["QUERY_STRING"] = query.urlencode()
+        request.GET = QueryDict(request.META["QUERY_STRING"])
 
 
 def _within_years(moment: date) -> None:
@@ -50,11 +67,26 @@ class PeriodForm(forms.Form):
             self.period = Period.checked(first, last, self.cleaned_data["by"])
 
 
-class OverviewForm(PeriodForm):
+class QueryForm(PeriodForm):
+    def __init__(self, query: QueryDict) -> None:
+        super().__init__(query)
+        for name in FILTERS.values():
+            self.fields[name] = forms.CharField(
+                required=False, strip=False, max_length=LONGEST_VALUE
+            )
+
+    @cached_property
+    def query(self) -> TrafficQuery:
+        given = {dimension: name for dimension, name in FILTERS.items() if name in self.data}
+        filters = {dimension: self.cleaned_data[name] for dimension, name in given.items()}
+        return TrafficQuery(self.period, filters)
+
+
+class OverviewForm(QueryForm):
     metric = forms.ChoiceField(choices=labels.METRICS, required=False)
 
 
-class BreakdownForm(PeriodForm):
+class BreakdownForm(QueryForm):
     dimension = forms.ChoiceField(choices=labels.DIMENSIONS)
 
 

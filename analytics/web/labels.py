@@ -1,6 +1,9 @@
 """What the dashboard calls its metrics and dimensions."""
 
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from analytics import sources
 
 METRICS = {
     "pv": _("Page views"),
@@ -13,6 +16,11 @@ METRICS = {
 }
 DIMENSIONS = {
     "page": _("Top pages"),
+    "source": pgettext_lazy("of traffic", "Sources"),
+    "channel": _("Channels"),
+    "campaign": _("Campaigns"),
+    "entry": _("Entry pages"),
+    "exit": _("Exit pages"),
     "referrer": _("Referrers"),
     "browser": _("Browsers"),
     "os": _("Operating systems"),
@@ -21,7 +29,25 @@ DIMENSIONS = {
     "screen": _("Screens"),
     "bot": _("Bots"),
 }
+_CHANNELS = {
+    sources.DIRECT: _("Direct or unknown"),
+    sources.SEARCH: _("Search engines"),
+    sources.SOCIAL: _("Social"),
+    sources.AI: _("AI assistants"),
+    sources.EMAIL: _("Email"),
+    sources.PAID: _("Paid"),
+    sources.REFERRAL: _("Other sites"),
+}
 
 
 def value_label(dimension: str, value: str) -> str:
-    return value or str(_("Direct or unknown") if dimension == "referrer" else _("Unknown"))
+    if dimension == "channel":
+        return str(_CHANNELS.get(value, value))
+    is_origin = dimension in ("referrer", "source")
+    return value or str(_("Direct or unknown") if is_origin else _("Unknown"))
+
+
+def filter_label(dimension: str) -> str:
+    return str(
+        pgettext_lazy("of traffic", "Page") if dimension == "page" else DIMENSIONS[dimension]
+    )

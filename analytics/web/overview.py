@@ -8,7 +8,9 @@ from django.utils.translation import gettext as _
 
 from analytics import queries
 from analytics.periods import Period, Unit
+from analytics.query import OF_VISITS, TrafficQuery
 from analytics.web import labels
+from analytics.web.forms import FILTERS
 
 TOP_ROWS = 8
 
@@ -31,14 +33,18 @@ def presets(period: Period | None) -> list[dict[str, Any]]:
     ]
 
 
-def figures(period: Period, metric: str) -> dict[str, Any]:
-    now, before = queries.series(period), queries.series(period.previous())
+def figures(query: TrafficQuery, metric: str) -> dict[str, Any]:
+    period, previous = query.period, query.previous()
+    now, before = query.series(), previous.series()
     tiles = [
         {"metric": name, "label": label, "count": now.totals[name], "before": before.totals[name]}
         for name, label in labels.METRICS.items()
     ]
     values = [None if _is_to_come(start, row) else row[metric] for start, row in now.buckets]
-    earlier = [row[metric] for _start, row in before.buckets]
+    lines = {labels.METRICS[metric]: values}
+    is_comparable = not (query.filters and (query.days_left_out or previous.days_left_out))
+    if is_comparable:
+        lines[_("Previous period")] = [row[metric] for _start, row in before.buckets][: len(values)]
     return {
         "has_hits": now.totals["hits"] > 0,
         "tiles": tiles[:5],
@@ -48,34 +54,53 @@ def figures(period: Period, metric: str) -> dict[str, Any]:
             "title": labels.METRICS[metric],
             "is_running": period.first <= timezone.localdate() <= period.last,
             "labels": [_bucket_label(period, start) for start, _row in now.buckets],
-            "series": {
-                labels.METRICS[metric]: values,
-                _("Previous period"): earlier[: len(values)],
-            },
+            "series": lines,
         },
-        "cards": cards(period),
+        "bounce_rate": query.bounce_rate(),
+        "is_comparable": is_comparable,
+        "cards": cards(query),
     }
 
 
-def cards(period: Period) -> list[dict[str, Any]]:
-    found = queries.breakdowns(period)
+def cards(query: TrafficQuery) -> list[dict[str, Any]]:
+    found = query.breakdowns(labels.DIMENSIONS)
+    return [card(name, counts, slice(TOP_ROWS)) for name, counts in found.items()]
+
+
+def chosen_filters(query: TrafficQuery) -> list[dict[str, Any]]:
     return [
-        {"dimension": name, "title": title, "rows": ranking(name, found[name], slice(TOP_ROWS))}
-        for name, title in labels.DIMENSIONS.items()
+        {
+            "name": FILTERS[dimension],
+            "value": value,
+            "title": labels.filter_label(dimension),
+            "label": labels.value_label(dimension, value),
+            "without": {FILTERS[dimension]: None, "page": None},
+        }
+        for dimension, value in query.filters.items()
     ]
 
 
-def ranking(dimension: str, counts: list[tuple[str, int]], shown: slice) -> list[dict[str, Any]]:
+def card(dimension: str, counts: list[tuple[str, int]], shown: slice) -> dict[str, Any]:
     total = sum(count for _value, count in counts)
-    return [
+    rows = [
         {
             "label": labels.value_label(dimension, value),
+            "filter": {FILTERS[dimension]: value, "dimension": None, "page": None},
             "count": count,
             "share": count / total,
             "most": counts[0][1],
         }
         for value, count in counts[shown]
     ]
+    unit = (
+        _("Hits") if dimension == "bot" else _("Sessions") if dimension in OF_VISITS else _("Views")
+    )
+    return {
+        "dimension": dimension,
+        "title": labels.DIMENSIONS[dimension],
+        "unit": unit,
+        "rows": rows,
+    }
 
 
 def _is_to_come(start: date, row: queries.Figures) -> bool:

@@ -12,7 +12,13 @@ from analytics.devices import DIMENSIONS, Share, device_shares
 from analytics.live import refresh
 from analytics.models import Progress, Site
 from analytics.web import labels, overview
-from analytics.web.forms import BreakdownForm, HitSearchForm, OverviewForm
+from analytics.web.forms import (
+    BreakdownForm,
+    HitSearchForm,
+    OverviewForm,
+    QueryForm,
+    respell_page_filter,
+)
 from blogrec.webkit.guards import staff_only
 from blogrec.webkit.paging import page_of
 
@@ -24,6 +30,7 @@ _SLICES = 9
 @staff_only
 def traffic(request: HttpRequest) -> HttpResponse:
     """The page asks for itself every few seconds, and gets figures only if they have changed."""
+    respell_page_filter(request)
     form = OverviewForm(request.GET)
     if not form.is_valid():
         refused = {"form": form, "presets": overview.presets(None)}
@@ -34,28 +41,39 @@ def traffic(request: HttpRequest) -> HttpResponse:
     if request.headers.get("X-Figures-Version") == version:
         return render(request, "analytics/partials/visitors_now.html", context)
     refresh()
-    context |= overview.figures(form.period, form.cleaned_data["metric"] or "pv")
-    context |= {"form": form, "period": form.period, "is_waiting": queries.has_uncounted_logs()}
+    context |= overview.figures(form.query, form.cleaned_data["metric"] or "pv")
+    context |= _asked(form) | {"is_waiting": queries.has_uncounted_logs()}
     if "X-Figures-Version" in request.headers:
         return render(request, "analytics/partials/update.html", context | {"is_update": True})
-    context["presets"] = overview.presets(form.period)
+    context["presets"] = overview.presets(form.query.period)
     return render(request, "analytics/traffic.html", context)
 
 
 @require_safe
 @staff_only
 def breakdown(request: HttpRequest) -> HttpResponse:
+    respell_page_filter(request)
     form = BreakdownForm(request.GET)
     if not form.is_valid():
         return render(request, "analytics/breakdown.html", {"form": form}, status=400)
     refresh()
     dimension = form.cleaned_data["dimension"]
-    counts = queries.breakdowns(form.period)[dimension]
+    counts = form.query.breakdowns([dimension])[dimension]
     page = page_of(request, counts, _ROWS_A_PAGE)
-    rows = overview.ranking(dimension, counts, slice(page.start_index() - 1, page.end_index()))
-    card = {"dimension": dimension, "title": labels.DIMENSIONS[dimension], "rows": rows}
-    context = {"form": form, "period": form.period, "page": page, "card": card}
+    card = overview.card(dimension, counts, slice(page.start_index() - 1, page.end_index()))
+    context = _asked(form) | {"page": page, "card": card}
+    if not form.query.needs_raw_hits(dimension):
+        del context["days_left_out"]
     return render(request, "analytics/breakdown.html", context)
+
+
+def _asked(form: QueryForm) -> dict[str, Any]:
+    return {
+        "form": form,
+        "period": form.query.period,
+        "filters": overview.chosen_filters(form.query),
+        "days_left_out": form.query.days_left_out,
+    }
 
 
 @require_safe

@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from hadoop.kernels.tally import SUMS, UNNAMED, VISIT, Tally
-from hadoop.traffic_terms import SLOT, day_and_hour, key_of
+from hadoop.traffic_terms import LONGEST_VALUE, SLOT, day_and_hour, key_of
 from hadoop.user_agents import describe
 
 # The columns of a shard. `method` and `status` are an access log's; the rest may be empty too.
@@ -23,7 +23,6 @@ _AGENTS = pl.Schema(
     dict.fromkeys(["agent", "browser", "os", "brand"], pl.String()) | {"is_bot": pl.Boolean()}
 )
 _DIMENSIONS = ["page", "referrer", "language", "screen", "browser", "os", "brand", "device"]
-_LONGEST_VALUE = 300
 
 
 def per_distinct(column: pl.Series, function: Callable[[Any], Any], dtype: Any) -> pl.Series:
@@ -40,7 +39,7 @@ def days_of(times: pl.Series, zone: tzinfo) -> set[date]:
 def tallies_of(hits: pl.DataFrame, zone: tzinfo) -> dict[date, Tally]:
     if hits.is_empty():
         return {}
-    hits = with_agents(_with_hours(hits, zone))
+    hits = with_agents(with_hours(hits, zone))
     is_view = pl.col("is_view") & ~pl.col("is_bot")
     tallies: dict[date, Tally] = defaultdict(Tally)
 
@@ -50,7 +49,7 @@ def tallies_of(hits: pl.DataFrame, zone: tzinfo) -> dict[date, Tally]:
     for day, hour, *counts in sums.select("day", "hour", *SUMS).iter_rows():
         tallies[day].sums[:, hour] = counts
 
-    views = _with_dimensions(hits.filter(is_view))
+    views = with_dimensions(hits.filter(is_view))
     bots = hits.filter("is_bot").select("day", bot="browser")
     for dimension, rows in [*((name, views) for name in _DIMENSIONS), ("bot", bots)]:
         groups = rows.group_by("day", dimension).len().drop_nulls()
@@ -64,7 +63,7 @@ def tallies_of(hits: pl.DataFrame, zone: tzinfo) -> dict[date, Tally]:
     return tallies
 
 
-def _with_hours(hits: pl.DataFrame, zone: tzinfo) -> pl.DataFrame:
+def with_hours(hits: pl.DataFrame, zone: tzinfo) -> pl.DataFrame:
     hits = hits.with_columns(slot=pl.col("time") // SLOT)
     rows = [(slot, *day_and_hour(slot * SLOT, zone)) for slot in hits["slot"].unique()]
     schema = {"slot": pl.Int64, "day": pl.Date, "hour": pl.UInt8}
@@ -77,14 +76,14 @@ def with_agents(hits: pl.DataFrame) -> pl.DataFrame:
     return hits.join(pl.DataFrame(rows, _AGENTS, orient="row"), "agent")
 
 
-def _with_dimensions(views: pl.DataFrame) -> pl.DataFrame:
+def with_dimensions(views: pl.DataFrame) -> pl.DataFrame:
     """An unknown value is empty; a null is left out of its dimension."""
     url, referrer = pl.col("url"), pl.col("referrer")
     source = _host(referrer).fill_null("")
     is_internal = referrer.str.starts_with("/") | source.eq_missing(_host(url))
     views = views.with_columns(
         page=url.str.replace(r"[?#].*", "").str.replace(r"(?i)^https?://", ""),
-        referrer=pl.when(~is_internal).then(source.str.head(_LONGEST_VALUE)),
+        referrer=pl.when(~is_internal).then(source.str.head(LONGEST_VALUE)),
         language=pl.col("language")
         .str.to_lowercase()
         .str.replace_all("_", "-")
@@ -97,7 +96,7 @@ def _with_dimensions(views: pl.DataFrame) -> pl.DataFrame:
         brand=pl.when(pl.col("brand") != "").then("brand"),
         device=pl.concat_str("os", "brand", separator="\t"),
     )
-    readable = per_distinct(views["page"], lambda page: unquote(page)[:_LONGEST_VALUE], pl.String)
+    readable = per_distinct(views["page"], lambda page: unquote(page)[:LONGEST_VALUE], pl.String)
     return views.with_columns(page=readable)
 
 

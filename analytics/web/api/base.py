@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 from rest_framework import permissions, renderers
 from rest_framework.response import Response
 
+from analytics.web.forms import respell_page_filter
 from blogrec.webkit.api.base import ApiView
 
 F = TypeVar("F", bound=forms.Form)
@@ -28,6 +29,7 @@ class MetricsView(ApiView):
         return isinstance(self.request.accepted_renderer, CsvRenderer)
 
     def valid_query(self, form_class: type[F]) -> F:
+        respell_page_filter(self.request._request)
         form = form_class(self.request.query_params)
         if not form.is_valid():
             errors: dict[str, Any] = dict(form.errors)

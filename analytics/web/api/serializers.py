@@ -21,6 +21,10 @@ class PeriodSerializer(serializers.Serializer[Any]):
     first_day = serializers.DateField()
     last_day = serializers.DateField()
     totals = FiguresSerializer()
+    bounce_rate = serializers.FloatField(allow_null=True, help_text="From 0 to 1.")
+    days_without_raw_hits = serializers.ListField(
+        child=serializers.DateField(), help_text="Filters and the bounce rate leave these out."
+    )
     results = BucketSerializer(many=True)
 
 
@@ -35,7 +39,9 @@ class RightNowSerializer(serializers.Serializer[Any]):
 
 class BreakdownRowSerializer(serializers.Serializer[Any]):
     value = serializers.CharField(help_text="Empty if unknown.")
-    count = serializers.IntegerField(help_text="Page views; for bots, hits.")
+    count = serializers.IntegerField(
+        help_text="Page views; for entry and exit, visits; for bots, hits."
+    )
 
 
 class DeviceShareSerializer(serializers.Serializer[Any]):

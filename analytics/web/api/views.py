@@ -12,16 +12,21 @@ from rest_framework.utils.urls import replace_query_param
 from analytics import queries
 from analytics.devices import device_shares
 from analytics.live import refresh
-from analytics.periods import DEFAULT_DAYS, Period, Unit
+from analytics.periods import DEFAULT_DAYS, Unit
+from analytics.query import DIMENSIONS, TrafficQuery
 from analytics.web.api import serializers
 from analytics.web.api.base import MetricsView
-from analytics.web.forms import MOST_HITS, BreakdownForm, HitSearchForm, PeriodForm
+from analytics.web.forms import FILTERS, MOST_HITS, BreakdownForm, HitSearchForm, QueryForm
 from blogrec.webkit.downloads import csv_download
 from hadoop.traffic_terms import METRICS
 
-_DAYS = [
+_QUERY = [
     OpenApiParameter("from", OpenApiTypes.DATE, description=f"By default, {DEFAULT_DAYS} days."),
     OpenApiParameter("to", OpenApiTypes.DATE, description="Inclusive. By default, today."),
+    *(
+        OpenApiParameter(name, str, description=f"Only hits with this `{dimension}`.")
+        for dimension, name in FILTERS.items()
+    ),
 ]
 
 
@@ -31,7 +36,7 @@ def _or_csv(serializer: Any) -> dict[Any, Any]:
 
 class SeriesView(MetricsView):
     @extend_schema(
-        parameters=[*_DAYS, OpenApiParameter("by", str, enum=Unit.values)],
+        parameters=[*_QUERY, OpenApiParameter("by", str, enum=Unit.values)],
         responses=_or_csv(serializers.MetricsSerializer),
     )
     def get(self, request: Request) -> HttpResponseBase:
@@ -39,20 +44,22 @@ class SeriesView(MetricsView):
 
         Visitors and sessions are distinct over each bucket and over the period.
         """
-        period = self.valid_query(PeriodForm).period
+        query = self.valid_query(QueryForm).query
         refresh()
-        figures = _figures(period)
+        period, figures = query.period, _figures(query)
         if self.wants_csv:
             header = ["date", *METRICS]
             rows = ([row[name] for name in header] for row in figures["results"])
             return csv_download(f"traffic-{period.first}-{period.last}", header, rows)
-        figures |= {"by": period.unit, "previous_period": _figures(period.previous())}
+        figures |= {"by": period.unit, "previous_period": _figures(query.previous())}
         return Response(serializers.MetricsSerializer(figures).data)
 
 
-def _figures(period: Period) -> dict[str, Any]:
-    series = queries.series(period)
+def _figures(query: TrafficQuery) -> dict[str, Any]:
+    period, series = query.period, query.series()
     return {
+        "bounce_rate": query.bounce_rate(),
+        "days_without_raw_hits": query.days_left_out,
         "first_day": period.first,
         "last_day": period.last,
         "totals": series.totals,
@@ -86,20 +93,25 @@ class BreakdownView(TableView):
 
     @extend_schema(
         parameters=[
-            OpenApiParameter("dimension", str, enum=queries.DIMENSIONS, required=True),
-            *_DAYS,
+            OpenApiParameter("dimension", str, enum=DIMENSIONS, required=True),
+            *_QUERY,
         ],
         responses=_or_csv(serializer_class(many=True)),
     )
     def get(self, request: Request) -> HttpResponseBase:
-        """A dimension's values over a period, the most viewed first."""
+        """A dimension's values over a period, the most viewed first.
+
+        `page` is also the page filter, if it is an address. The header `X-Days-Left-Out` counts
+        the days that the answer lacks because their raw hits are gone.
+        """
         form = self.valid_query(BreakdownForm)
-        period, dimension = form.period, form.cleaned_data["dimension"]
+        query, dimension = form.query, form.cleaned_data["dimension"]
         refresh()
-        rows = [
-            {"value": it, "count": count} for it, count in queries.breakdowns(period)[dimension]
-        ]
-        return self.table(f"{dimension}-{period.first}-{period.last}", rows)
+        rows = [{"value": it, "count": n} for it, n in query.breakdowns([dimension])[dimension]]
+        response = self.table(f"{dimension}-{query.period.first}-{query.period.last}", rows)
+        if query.needs_raw_hits(dimension) and query.days_left_out:
+            response["X-Days-Left-Out"] = len(query.days_left_out)
+        return response
 
 
 class DevicesView(TableView):
