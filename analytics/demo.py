@@ -47,6 +47,7 @@ _BOTS = ["Baiduspider/2.0", "Googlebot/2.1", "bingbot/2.0", "Bytespider"]
 _LANGUAGES = {"zh-CN": 55, "en-US": 28, "en-GB": 6, "zh-TW": 6, "de": 3, "ja": 2}
 _SOURCES = {"": 36, "baidu.com": 20, "google.com": 18, "zhihu.com": 9, "bing.com": 8}
 _SOURCES |= {"github.com": 5, "v2ex.com": 4}
+_CAMPAIGN = "?utm_source=newsletter&utm_medium=email&utm_campaign=weekly"
 _HOUR_WEIGHTS = [3, 2, 1, 1, 1, 1, 2, 4, 6, 8, 9, 8, 7, 8, 9, 9, 8, 7, 6, 8, 10, 11, 9, 5]
 
 
@@ -81,8 +82,10 @@ def _lines(dice: random.Random) -> Iterator[str]:
             for count in range(1, dice.choice([1, 1, 1, 2, 2, 3, 5]) + 1):
                 url, title = dice.choices(pages, popularity)[0]
                 if time < milliseconds(now):
+                    tags = _CAMPAIGN * (count == 1 and not source and session % 4 == 0)
                     middle = f"{browser}|0|1||{dice.random():.3f}|{referrer}|{identity}"
-                    yield f"{url}||{title}|UTF-8|{middle}|{session}_{count}_{time}|{address}\n"
+                    visit = f"{session}_{count}_{time}"
+                    yield f"{url}{tags}||{title}|UTF-8|{middle}|{visit}|{address}\n"
                 referrer, time = url, time + dice.randrange(20_000, 400_000)
 
 

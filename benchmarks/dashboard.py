@@ -44,9 +44,9 @@ def write_log(path: Path, hits: int) -> None:
             columns = {
                 "client": clients,
                 "time": int(start) + np.sort(chance.integers(0, 86400, a_day)),
-                "page": pages.gather(skewed(chance, len(pages), a_day, 1)),
+                "page": pages.gather((chance.zipf(1.2, a_day) - 1) % len(pages)),
                 "referrer": pl.Series(_REFERRERS).gather(
-                    skewed(chance, len(_REFERRERS), a_day, 1.3)
+                    (chance.zipf(1.3, a_day) - 1) % len(_REFERRERS)
                 ),
                 "agent": pl.Series(_AGENTS).gather(clients % len(_AGENTS)),
             }

@@ -41,7 +41,7 @@ def figures(query: TrafficQuery, metric: str) -> dict[str, Any]:
         for name, label in labels.METRICS.items()
     ]
     values = [None if _is_to_come(start, row) else row[metric] for start, row in now.buckets]
-    lines = {labels.METRICS[metric]: values}
+    lines: dict[Any, Any] = {labels.METRICS[metric]: values}
     is_comparable = not (query.filters and (query.days_left_out or previous.days_left_out))
     if is_comparable:
         lines[_("Previous period")] = [row[metric] for _start, row in before.buckets][: len(values)]

@@ -108,7 +108,7 @@ def test_the_demo_fills_every_card(staff, monkeypatch):
     demo.add_content()
     counted()
     page = staff.get("/dashboard/", headers={"Accept-Language": "zh-CN"}).text
-    assert page.count("查看全部") == 8
+    assert page.count("查看全部") == 13
     assert all(name in page for name in ["/posts/你好/", "WeChat", "HarmonyOS", "Huawei"])
     assert not re.search(r"<script(?! src)|<style| style=", page)
 

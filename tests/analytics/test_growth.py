@@ -42,7 +42,8 @@ def test_old_hits_are_rolled_up_with_every_figure_unchanged(
 
     def figures(*options):
         tops = [metrics(*span, route="breakdown/", dimension=name) for name in ("page", "bot")]
-        return counted(*options), metrics(*span, by="hour"), metrics(*span, route="devices/"), tops
+        days, series = counted(*options), metrics(*span, by="hour")
+        return days, series["totals"], series["results"], metrics(*span, route="devices/"), tops
 
     before = figures()
     assert sum(row[0] for row in before[0].values()) == 8
