@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from blogrec.accounts.models import User
 from blogrec.accounts.queries import meant_username
-from blogrec.blog.models import Category, Label, Post, PostQuerySet, Tag
+from blogrec.blog.models import Category, Post, PostQuerySet, Tag
 from blogrec.core.bulk import fetch_rows
 from blogrec.core.languages import Language
 from search.visible import listed
@@ -49,8 +49,7 @@ class Filters:
 
 def _label_called(model: type[Category | Tag], text: str) -> int:
     """Its id, or 0, which no label has."""
-    ids = model.objects.values_list("pk", flat=True)
-    return ids.filter(slug=text).first() or ids.filter(folded_name=Label.fold(text)).first() or 0
+    return label.pk if (label := model.objects.called(text)) else 0
 
 
 def _moment(day: date, clock: time) -> datetime:

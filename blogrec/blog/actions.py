@@ -12,12 +12,12 @@ from django.utils.translation import gettext as _
 from blogrec.accounts.models import User
 from blogrec.accounts.trust import needs_review
 from blogrec.blog.archive import FIRST_YEAR, LAST_YEAR
-from blogrec.blog.models import LABEL_LENGTH, MAX_TAGS, Label, Post, Revision, Tag
+from blogrec.blog.models import LABEL_LENGTH, MAX_TAGS, Category, Label, Post, Revision, Tag
 from blogrec.blog.translations import link_translations
 from blogrec.blog.uploads import share_images
 from blogrec.core import images, slugs
 
-L = TypeVar("L", bound=Label)
+L = TypeVar("L", Category, Tag)
 
 EDITABLE_FIELDS = [
     "title",
@@ -212,5 +212,6 @@ def clean_tags(names: Iterable[str]) -> list[str]:
 
 
 def label_named(model: type[L], name: str) -> L:
-    labels = model._default_manager
-    return labels.get_or_create(folded_name=Label.fold(name), defaults={"name": name})[0]
+    labels = model.objects
+    known = labels.named(name).first()
+    return known or labels.get_or_create(folded_name=Label.fold(name), defaults={"name": name})[0]

@@ -19,13 +19,16 @@ from blogrec.blog.models import (
     Category,
     ImageUse,
     Label,
+    OldCategory,
     OldSlug,
+    OldTag,
     Post,
     Revision,
     Site,
     Tag,
     Upload,
 )
+from blogrec.blog.relabeling import rename_label
 from blogrec.blog.translations import link_translations
 from blogrec.blog.uploads import save_image
 from blogrec.core import images
@@ -59,11 +62,13 @@ class LabelAdmin(LargeTableAdmin):
                 return labels.filter(Exists(seen.filter(tags=OuterRef("pk"))))
         return labels
 
-    # Posts show their labels, so they change with them.
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
-        obj.save()
-        obj.posts.update(updated_at=timezone.now())
+        if change:
+            rename_label(obj, obj.name)
+        else:
+            obj.save()
 
+    # Posts show their labels, so they change with them.
     def delete_model(self, request: HttpRequest, obj: Any) -> None:
         obj.posts.update(updated_at=timezone.now())
         obj.delete()
@@ -71,6 +76,17 @@ class LabelAdmin(LargeTableAdmin):
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
         for label in queryset:
             self.delete_model(request, label)
+
+
+@admin.register(OldCategory, OldTag)
+class OldLabelAdmin(ReadOnlyAdmin):
+    list_display = ["folded_name", "slug", "label"]
+    list_select_related = ["label"]
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        """Deleting one frees the name."""
+        may_delete = request.user.has_perm(f"blog.delete_{self.opts.model_name}")
+        return may_delete or super().has_delete_permission(request, obj)
 
 
 class PostForm(forms.ModelForm[Post]):

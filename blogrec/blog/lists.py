@@ -68,6 +68,7 @@ class Lists:
         """Ids, of all posts or those of one `author`, `category`, `tag`, `month` or `language`.
 
         Of a translated post it gives the reader's version, unless `prefer` is empty.
+        `among` and `without` take ids, and cut the list in two.
         """
         only = {"prefer": self._preferred()} | only
 
@@ -162,11 +163,14 @@ class Lists:
         month: date | None = None,
         language: str = "",
         prefer: str = "",
+        among: tuple[int, ...] = (),
+        without: tuple[int, ...] = (),
         **author_or_category: int,
     ) -> PostQuerySet:
         posts = Post.objects.listed_for(self._viewer).filter(**author_or_category)
         posts = (posts.filter(tags=tag) if tag else posts).in_language(language)
         posts = posts.one_version(prefer) if prefer else posts
+        posts = posts.filter(pk__in=among) if among else posts.exclude(pk__in=without)
         # Last, so that the months are the whole list cut in pieces.
         return posts.in_month(month) if month else posts
 

@@ -1,7 +1,7 @@
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import date, datetime
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from django.conf import settings
 from django.core.validators import MaxLengthValidator
@@ -34,6 +34,9 @@ REVISIONS_KEPT = 100
 LANGUAGE_CHOICES = [("", _("Automatic")), *Language.choices]
 
 
+L = TypeVar("L", bound="Label")
+
+
 def _free_name(rows: models.QuerySet[Any], column: str, stem: str) -> str:
     if not rows.filter(**{column: stem}).exists():
         return stem
@@ -46,6 +49,39 @@ def taken_slugs(stem: str = "") -> list[str]:
     tables = (Post.objects.all(), OldSlug.objects.order_by())
     found = (rows.filter(slug__startswith=stem).values_list("slug", flat=True) for rows in tables)
     return [slug for column in found for slug in column]
+
+
+class LabelQuerySet(models.QuerySet[L]):
+    def at(self, slug: str) -> Self:
+        """The label that has this address, or had it."""
+        return self._now_or_formerly(slug=slug)
+
+    def named(self, name: str) -> Self:
+        """The label that has this name, or else the last that had it."""
+        return self._now_or_formerly(folded_name=Label.fold(name))
+
+    def called(self, text: str) -> L | None:
+        """By slug or by name. What a label is called now comes before what another was."""
+        tries = (self.filter(slug=text), self.named(text), self.at(text))
+        return next((label for labels in tries for label in labels[:1]), None)
+
+    def by_old_name(self) -> dict[str, str]:
+        """The present names, by the folded names that only lead to them."""
+        old = self._former().exclude(folded_name__in=self.values("folded_name"))
+        return dict(old.order_by("pk").values_list("folded_name", "label__name"))
+
+    def taken_slugs(self, stem: str = "") -> Iterable[str]:
+        for rows in (self, self._former().filter(label__in=self)):
+            yield from rows.filter(slug__startswith=stem).values_list("slug", flat=True)
+
+    def _now_or_formerly(self, **known_by: str) -> Self:
+        now = self.model._default_manager.filter(**known_by).order_by().values("pk")
+        then = self._former().filter(**known_by).order_by("-pk").values("label")[:1]
+        either = Coalesce(Subquery(now), Subquery(then), output_field=models.BigIntegerField())
+        return self.filter(pk=either)
+
+    def _former(self) -> models.QuerySet[Any]:
+        return (OldTag if self.model is Tag else OldCategory).objects.all()
 
 
 class Label(models.Model):
@@ -66,8 +102,11 @@ class Label(models.Model):
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.folded_name = self.fold(self.name)
-        labels = type(self)._default_manager.all()
-        self.slug = self.slug or _free_name(labels, "slug", self.slug_stem())
+        if not self.slug:
+            others: Any = type(self)._default_manager.exclude(pk=self.pk)
+            self.slug = slugs.FreeSlugs(others.taken_slugs(self.slug_stem())).claim(
+                self.slug_stem()
+            )
         super().save(*args, **kwargs)
 
     def get_absolute_url(self) -> str:
@@ -84,6 +123,8 @@ class Label(models.Model):
 class Category(Label):
     description = models.CharField(_("description"), max_length=300, blank=True)
 
+    objects = LabelQuerySet["Category"].as_manager()
+
     class Meta:
         verbose_name = _("category")
         verbose_name_plural = _("categories")
@@ -91,10 +132,43 @@ class Category(Label):
 
 
 class Tag(Label):
+    objects = LabelQuerySet["Tag"].as_manager()
+
     class Meta:
         verbose_name = _("tag")
         verbose_name_plural = _("tags")
         ordering = ["folded_name"]
+
+
+class OldLabel(models.Model):
+    """The name and address of a label before it was renamed or merged. Both lead to `label`."""
+
+    folded_name = KeyField(_("name"), max_length=KEY_LENGTH, db_index=True)
+    slug = KeyField(_("URL name"), max_length=slugs.MAX_LENGTH, db_index=True)
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return self.folded_name
+
+
+class OldCategory(OldLabel):
+    label = models.ForeignKey(
+        Category, models.CASCADE, related_name="former", verbose_name=_("category")
+    )
+
+    class Meta:
+        verbose_name = _("old name of a category")
+        verbose_name_plural = _("old names of categories")
+
+
+class OldTag(OldLabel):
+    label = models.ForeignKey(Tag, models.CASCADE, related_name="former", verbose_name=_("tag"))
+
+    class Meta:
+        verbose_name = _("old name of a tag")
+        verbose_name_plural = _("old names of tags")
 
 
 class PostQuerySet(models.QuerySet["Post"]):

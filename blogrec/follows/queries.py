@@ -38,8 +38,8 @@ def find_target(user: User, kind: str, name: str) -> Target | None:
     if kind == "author":
         return called(people_in_reach_of(user), name).first()
     if kind == "category":
-        return Category.objects.filter(slug=name).first()
+        return Category.objects.at(name).first()
     # A tag that only drafts carry is as private as they are.
-    tag = Tag.objects.filter(slug=name).first()
+    tag = Tag.objects.at(name).first()
     posts = Post.objects.visible_to(user, own_drafts=True)
     return tag if tag and (is_following(user, tag) or posts.filter(tags=tag).exists()) else None

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from blogrec.blog.models import Label, Post
+from blogrec.blog.models import Category, Label, Post, Tag
 from blogrec.transfer import sources
 from blogrec.transfer.authors import Authors
 from blogrec.transfer.identity import Matcher, Stored
@@ -32,22 +32,38 @@ class Change:
     has_new_extras: bool = True
     # Nothing but its status was changed here.
     is_intact: bool = True
+    # The record's labels as they are called here.
+    category: str = ""
+    tags: tuple[str, ...] = ()
 
 
 class Planner:
     def __init__(self, report: Report, authors: Authors) -> None:
         self._report, self._authors, self._matcher = report, authors, Matcher()
         self._own_source = sources.of_site(sources.own_id())
+        self._renamed = {model: model.objects.by_old_name() for model in (Category, Tag)}
         # Django builds an instance several times faster from values in order than from names.
         self._blank = list(_values(Post()).values())
 
     def changes_of(self, records: list[PostRecord]) -> list[Change]:
         """One for each record, in their order."""
         pairs = zip(records, self._matcher.match(records), strict=True)
-        return [
+        changes = [
             self._update(record, stored) if stored else self._addition(record)
             for record, stored in pairs
         ]
+        for change in changes:
+            change.category, change.tags = self._labels_here(change.record)
+        return changes
+
+    def _labels_here(self, record: PostRecord) -> tuple[str, tuple[str, ...]]:
+        """A file may still name a label that was renamed or merged."""
+
+        def here(model: type[Category | Tag], name: str) -> str:
+            renamed = self._renamed[model]
+            return renamed.get(Label.fold(name), name) if renamed else name
+
+        return here(Category, record.category), tuple(here(Tag, tag) for tag in record.tags)
 
     def _addition(self, record: PostRecord) -> Change:
         post = Post(*self._blank)  # type: ignore[misc]
@@ -71,7 +87,7 @@ class Planner:
         )
         is_news = not origin or origin.content_digest != record.content_digest()
         is_intact = is_free or bool(origin and not is_edited(post, origin))
-        has_same_labels = _labels_of(post) == labels_of(record)
+        has_same_labels = _labels_of(post) == folded_labels(*self._labels_here(record))
         takes_text = is_news and is_intact
         if takes_text:
             _take_text(post, record)
@@ -163,16 +179,12 @@ def post_digest(post: Post, labels: list[str]) -> str:
     return digest(*(getattr(post, name) for name in _TEXT_FIELDS), date, post.author_id, labels)
 
 
-def labels_of(record: PostRecord) -> list[str]:
-    return _folded(record.category, record.tags)
-
-
 def _labels_of(post: Post) -> list[str]:
     category = post.category.name if post.category else ""
-    return _folded(category, (tag.name for tag in post.tags.all()))
+    return folded_labels(category, (tag.name for tag in post.tags.all()))
 
 
-def _folded(category: str, tags: Iterable[str]) -> list[str]:
+def folded_labels(category: str, tags: Iterable[str]) -> list[str]:
     return [Label.fold(category), *sorted(set(map(Label.fold, tags)))]
 
 

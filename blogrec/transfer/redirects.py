@@ -101,6 +101,6 @@ def _list_at(path: str, viewer: Viewer) -> Label | User | None:
     # A post has one category here, and its others became tags.
     for model in (Tag,) if kind.startswith("tag") else (Category, Tag):
         posts = Post.objects.visible_to(viewer)
-        if label := model.objects.filter(slug=slugify(name), posts__in=posts).first():
+        if label := model.objects.at(slugify(name)).filter(posts__in=posts).first():
             return label
     return None

@@ -21,7 +21,7 @@ from blogrec.core.progress import progress
 from blogrec.core.slugs import FreeSlugs
 from blogrec.transfer.addresses import Addresses
 from blogrec.transfer.authors import Authors, check_chosen
-from blogrec.transfer.changes import Change, Planner, labels_of, post_digest
+from blogrec.transfer.changes import Change, Planner, folded_labels, post_digest
 from blogrec.transfer.comments import store_comments
 from blogrec.transfer.images import Images
 from blogrec.transfer.models import ImportedPost, PostImport
@@ -145,8 +145,7 @@ class _Writer:
         self._totals, self._images = report.totals, images
         self._labels: dict[type[Label], dict[str, int]] = {Category: {}, Tag: {}}
         self._slugs: dict[type[Label], FreeSlugs] = {
-            model: FreeSlugs(model.objects.values_list("slug", flat=True))
-            for model in (Category, Tag)
+            model: FreeSlugs(model.objects.taken_slugs()) for model in (Category, Tag)
         }
         self.change_dates: dict[int, datetime] = {}
 
@@ -158,7 +157,7 @@ class _Writer:
         ids = values_by_key(Post.objects.all(), "key", [change.key for change in changes])
         ImageUse.objects.note({ids[c.key]: c.post for c in changes if c.post and c.takes_text})
         old_ids = [ids[change.key] for change in changes if not change.is_new]
-        self._write_tags({ids[c.key]: c.record for c in changes if c.post and c.takes_text})
+        self._write_tags({ids[c.key]: c.tags for c in changes if c.post and c.takes_text})
         extended = {ids[c.key]: c.record for c in changes if c.has_new_extras}
         self._addresses.write(extended, old_ids)
         dates = {ids[c.key]: c.record.changed_at for c in changes if c.is_new}
@@ -168,7 +167,7 @@ class _Writer:
         self._write_origins(changes, ids)
 
     def _write_posts(self, posts: list[tuple[Change, Post]], users: dict[str, int]) -> None:
-        names = [change.record.category for change, _post in posts if change.takes_text]
+        names = [change.category for change, _post in posts if change.takes_text]
         categories = self._label_ids(Category, names)
         for change, post in posts:
             record = change.record
@@ -176,7 +175,7 @@ class _Writer:
                 # Only a dry run goes on with an author who has no account yet.
                 post.author_id = users.get(record.author.username)
             if change.takes_text:
-                post.category_id = categories.get(record.category)
+                post.category_id = categories.get(change.category)
             if self._images:
                 self._images.claim(f"{post.cover} {post.body}", post.author_id)
             if post.pk:
@@ -206,15 +205,17 @@ class _Writer:
                 if change.is_new:
                     origin.run = self._run
                 if change.post and change.is_intact:
-                    origin.post_digest = post_digest(change.post, labels_of(change.record))
+                    labels = folded_labels(change.category, change.tags)
+                    origin.post_digest = post_digest(change.post, labels)
                 origins.append(origin)
         ImportedPost.objects.filter(pk__in=[origin.pk for origin in origins]).delete()
         insert_instances(origins)
 
-    def _write_tags(self, records: dict[int, PostRecord]) -> None:
-        tags = self._label_ids(Tag, [tag for record in records.values() for tag in record.tags])
-        links = [(pk, tags[tag]) for pk, record in records.items() for tag in record.tags]
-        insert_rows(Post.tags.through, ["post", "tag"], links)
+    def _write_tags(self, names: dict[int, tuple[str, ...]]) -> None:
+        ids = self._label_ids(Tag, [tag for tags in names.values() for tag in tags])
+        # Two of a post's tags may have been merged.
+        links = dict.fromkeys((pk, ids[tag]) for pk, tags in names.items() for tag in tags)
+        insert_rows(Post.tags.through, ["post", "tag"], list(links))
 
     def _label_ids(self, model: type[Category | Tag], names: list[str]) -> dict[str, int]:
         ids = self._labels[model]

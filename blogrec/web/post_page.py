@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, render
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_safe
 
@@ -16,6 +16,8 @@ from blogrec.blog.models import Post
 from blogrec.blog.post_states import live_post, whole_post
 from blogrec.blog.translations import translations_for
 from blogrec.comments.web.discussion import discussion
+from blogrec.curation.web.on_post import curation_parts
+from blogrec.webkit.moves import moved
 from blogrec.webkit.shared_html import shared_page
 from blogrec.webkit.site import site_of
 from recommend.web import read_next
@@ -26,7 +28,7 @@ def post(request: HttpRequest, slug: str) -> HttpResponse:
     reader, edition = Reader.of(request), site_of(request).edition
     post, state = live_post(reader.viewer, slug, edition) or (_draft_or_moved(request, slug), None)
     if post.slug != slug:
-        return _redirect_to(request, post)
+        return moved(request, post.get_absolute_url())
 
     suggestions = read_next.under(request, post)
     mark_reactions(reader, [post])
@@ -39,6 +41,7 @@ def post(request: HttpRequest, slug: str) -> HttpResponse:
         "reactions": reaction_buttons(request, post),
         "discussion": discussion(request, post),
         "read_next": suggestions,
+        **curation_parts(request, post),
     }
     others = translations_for(reader.viewer, post)
     translations = tuple(other for other in others if other.language != post.language)
@@ -53,14 +56,6 @@ def post(request: HttpRequest, slug: str) -> HttpResponse:
 def _draft_or_moved(request: HttpRequest, slug: str) -> Post:
     posts = Post.objects.visible_to(request.user, own_drafts=True)
     return get_object_or_404(posts.for_reading().at(slug))
-
-
-def _redirect_to(request: HttpRequest, post: Post) -> HttpResponse:
-    query = request.META.get("QUERY_STRING")
-    response = redirect(post.get_absolute_url() + (f"?{query}" if query else ""), permanent=True)
-    # A browser that remembered it would go in circles once the post took its old address back.
-    response["Cache-Control"] = "private, no-cache"
-    return response
 
 
 def _with_post(pages: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:

@@ -11,8 +11,8 @@ from blogrec.blog.lists import Lists
 from blogrec.look.queries import menu_of
 from blogrec.webkit.site import site_of, state_of
 
-# What the header's one row has to spare for the name and the links, in Latin letters.
-_ROOM = 26
+# What the header's one row has to spare for the name, in Latin letters.
+_ROOM = 8
 
 
 class Menu(NamedTuple):
@@ -24,9 +24,8 @@ class Menu(NamedTuple):
 def menu_for(request: HttpRequest) -> Menu:
     site = site_of(request)
     links = menu_of(site, Lists(AnonymousUser(), state_of(request)))
-    width = 1.3 * _width(site.name) + sum(_width(link.label) + 3 for link in links)
     marked = tuple((*link, unquote(link.url) == request.path) for link in links)
-    return Menu(marked, width > _ROOM)
+    return Menu(marked, bool(links) or _width(site.name) > _ROOM)
 
 
 def _width(text: str) -> int:

@@ -11,6 +11,8 @@ from blogrec.blog.uploads import save_image
 from blogrec.comments.actions import add_comment
 from blogrec.core.images import prepare_image
 from blogrec.core.models import Run
+from blogrec.curation.actions import save_series, set_pinned
+from blogrec.curation.models import Series
 from blogrec.follows.actions import set_following
 from blogrec.friends.actions import accept_request, send_request
 from blogrec.moderation.actions import report
@@ -35,6 +37,7 @@ def site(db, client):
     comment = add_comment(owner, post, MARKUP)
     add_comment(other, post, MARKUP, comment.pk)
     like(other, post)
+    set_pinned(post, True)
     favorite(owner, theirs)
     for person in (owner, staff):
         send_request(friend, person)
@@ -53,6 +56,9 @@ def site(db, client):
         owner=User.objects.get(pk=owner.pk),
         post=post,
         comment=comment,
+        series=save_series(
+            Series(owner=owner), owner, title=MARKUP, description=MARKUP, posts=[post.pk]
+        ),
         image=save_image(prepare_image(picture()), owner),
         autosave=autosaves.keep(owner, uuid4(), None, {"title": MARKUP, "body": MARKUP}),
         dismissal=dismiss(owner, make_post(MARKUP, author=friend)),

@@ -13,6 +13,7 @@ ROLES = {
     "users": {"other", "owner", "staff"},
     "others": {"other", "staff"},
     "owner": {"owner"},
+    "curators": {"owner", "staff"},
     "editors": {"owner", "staff"},
     "staff": {"staff"},
 }
@@ -65,6 +66,7 @@ def address(route, site):
         "/images/": {"id": site.image.pk},
         "/hidden/": {"id": site.dismissal.pk},
         "/webhooks/": {"id": site.delivery.webhook_id, "number": site.delivery.pk},
+        "/series/": {"id": site.series.pk},
         "/jobs/": {"name": "recommend", "id": site.run.pk},
     }
     for part, overrides in special.items():

@@ -8,16 +8,11 @@ from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema_field
 
 from blogrec.accounts.queries import meant_username
-from blogrec.blog.models import Category, Label, Post, PostQuerySet, Tag
+from blogrec.blog.models import Category, Post, PostQuerySet, Tag
 from blogrec.core.languages import Language, language_named
 
 _LABEL_MODELS: dict[str, type[Category | Tag]] = {"category": Category, "tags": Tag}
 _MONTH = "^[1-8][0-9]{3}-(0[1-9]|1[0-2])$"
-
-
-def label_called(model: type[Category | Tag], text: str) -> Label | None:
-    labels = model.objects
-    return labels.filter(slug=text).first() or labels.filter(folded_name=Label.fold(text)).first()
 
 
 @extend_schema_field({"type": "string", "pattern": _MONTH})
@@ -66,7 +61,7 @@ class PostFilter(PostLanguageFilter):
         return posts.filter(author__username=meant_username(typed))
 
     def filed_under(self, posts: PostQuerySet, field: str, text: str) -> PostQuerySet:
-        label = label_called(_LABEL_MODELS[field], text)
+        label = _LABEL_MODELS[field].objects.called(text)
         return posts.filter(**{field: label}) if label else posts.none()
 
     def of_month(self, posts: PostQuerySet, _field: str, month: str) -> PostQuerySet:

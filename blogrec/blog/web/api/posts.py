@@ -17,7 +17,7 @@ from blogrec.blog import actions
 from blogrec.blog.lists import Lists, Sliced
 from blogrec.blog.models import Category, Post, PostQuerySet, Tag
 from blogrec.blog.queries import for_editors
-from blogrec.blog.web.api.filters import OwnPostFilter, PostFilter, label_called
+from blogrec.blog.web.api.filters import OwnPostFilter, PostFilter
 from blogrec.blog.web.api.serializers import (
     PostDetailSerializer,
     PostInputSerializer,
@@ -81,7 +81,7 @@ class PostViewSet(ViewSetMixin, PostListView):
         asked = {name: str(text) for name, text in self.request.query_params.items() if text}
         only: dict[str, Any] = {}
         for name, model in (("category", Category), ("tag", Tag)):
-            if name in asked and (label := label_called(model, asked[name])):
+            if name in asked and (label := model.objects.called(asked[name])):
                 only[name] = label.pk
         if language := language_named(asked.get("language", "")):
             only["language"] = language

@@ -12,7 +12,6 @@ from blogrec.blog.models import (
     SUMMARY_LENGTH,
     TITLE_LENGTH,
     Category,
-    Label,
     Post,
     Tag,
 )
@@ -161,7 +160,6 @@ class PostInputSerializer(serializers.Serializer[Post]):
     def validate_category(self, text: str | None) -> Category | None:
         if not text:
             return None
-        by_name = Category.objects.filter(folded_name=Label.fold(text))
-        if category := by_name.first() or Category.objects.filter(slug=text).first():
+        if category := Category.objects.named(text).first() or Category.objects.at(text).first():
             return category
         raise serializers.ValidationError(_("There is no category with this name or slug."))

@@ -23,6 +23,7 @@ from blogrec.blog.web.language_filter import asked_language, language_query
 from blogrec.core.languages import Language
 from blogrec.friends.rules import people_visible_to
 from blogrec.webkit.guards import origin_of
+from blogrec.webkit.moves import moved
 from blogrec.webkit.site import site_of, state_of
 
 LENGTH = 20
@@ -48,6 +49,10 @@ class _Source:
     ids: Sequence[int]
 
 
+class _Moved(Exception):
+    """Takes the label that was renamed, or that another was merged into."""
+
+
 class _PostFeed(Feed):
     feed_type = _FullTextAtom
 
@@ -70,14 +75,18 @@ class _PostFeed(Feed):
             title = f"{author.display_name} · {site.name}"
             return _Source(title, author.bio, author.get_absolute_url(), newest(author=author.pk))
         if slug := names.get("category"):
-            category = get_object_or_404(Category, slug=slug)
+            category = get_object_or_404(Category.objects.at(slug))
+            if category.slug != slug:
+                raise _Moved(category)
             title, ids = f"{category} · {site.name}", newest(category=category.pk)
             return _Source(title, category.description, category.get_absolute_url(), ids)
         if slug := names.get("tag"):
-            tag = get_object_or_404(Tag, slug=slug)
+            tag = get_object_or_404(Tag.objects.at(slug))
             # It exists for whoever can open the tag's page.
             if not Post.objects.visible_to(request.user, own_drafts=True).filter(tags=tag).exists():
                 raise Http404
+            if tag.slug != slug:
+                raise _Moved(tag)
             ids = newest(tag=tag.pk)
             return _Source(f"{tag} · {site.name}", "", tag.get_absolute_url(), ids)
         return _Source(site.name, site.description, "/", newest())
@@ -145,7 +154,10 @@ def _text(text: str) -> str:
 @require_safe
 @conditional_page
 def feed(request: HttpRequest, **names: str) -> Any:
-    response = _PostFeed()(request, **names)
+    try:
+        response = _PostFeed()(request, **names)
+    except _Moved as label:
+        return moved(request, f"{label.args[0].get_absolute_url()}feed.xml")
     # Taking a post down makes the feed older, so only the ETag can tell whether it changed.
     del response["Last-Modified"]
     return response
