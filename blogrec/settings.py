@@ -103,6 +103,7 @@ INSTALLED_APPS = [
     "blogrec.first_start",
     "blogrec.curation",
     "blogrec.moderation",
+    "blogrec.two_step",
     "blogrec.webhooks",
     "blogrec.comments",
     "blogrec.follows",

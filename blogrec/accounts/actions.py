@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from rest_framework.authtoken.models import Token
 
-from blogrec.accounts import emails
+from blogrec.accounts import emails, roles
 from blogrec.accounts.models import User
 
 PROFILE_FIELDS = ["nickname", "bio", "website", "email", "phone", "language", "suggestion_language"]
@@ -65,7 +65,7 @@ def update_profile(user: User, *, origin: str, current_password: str = "", **cha
             raise ValidationError(
                 {"current_password": _("Enter your current password to change your email.")}
             )
-        _check_password(user, current_password, field="current_password")
+        check_password(user, current_password, field="current_password")
     with transaction.atomic():
         user.save(update_fields=[name for name in fields if name != "email"])
         if address != old_email:
@@ -84,7 +84,7 @@ def set_language(user: User, language: str) -> None:
 
 
 def change_password(user: User, old_password: str, new_password: str) -> None:
-    _check_password(user, old_password, field="old_password")
+    check_password(user, old_password, field="old_password")
     replace_password(user, new_password)
 
 
@@ -101,9 +101,8 @@ def replace_password(user: User, new_password: str) -> None:
 
 def delete_own_account(user: User, password: str) -> None:
     """Everything the user wrote and did goes with the account."""
-    _check_password(user, password, field="password")
-    others = User.objects.filter(is_superuser=True, is_active=True).exclude(pk=user.pk)
-    if user.is_superuser and not others.exists():
+    check_password(user, password, field="password")
+    if user.is_superuser and not roles.owners().exclude(pk=user.pk).exists():
         raise ValidationError(_("You are the only administrator. Appoint another one first."))
     delete_account(user)
 
@@ -124,7 +123,7 @@ def revoke_token(user: User) -> None:
     Token.objects.filter(user=user).delete()
 
 
-def _check_password(user: User, password: str, field: str) -> None:
+def check_password(user: User, password: str, field: str) -> None:
     if not user.check_password(password):
         raise ValidationError({field: _("That is not your current password.")})
 

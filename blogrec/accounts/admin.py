@@ -21,12 +21,9 @@ TokenAdmin.autocomplete_fields = ["user"]
 _STANDING = ["is_active", "is_trusted", "is_staff", "is_superuser"]
 
 
-class _SignInForm(AdminAuthenticationForm):
+class AdminSignInForm(AdminAuthenticationForm):
     def clean_username(self) -> str:
         return meant_username(self.cleaned_data["username"])
-
-
-admin.site.login_form = _SignInForm
 
 
 class _UserForm(UserChangeForm[User]):

@@ -11,6 +11,7 @@ from blogrec.accounts.models import User
 # dismissed or reported them, so they get it only where they can see it on the site too.
 _SEEN_BY_BOTH = {"friends.friendship", "follows.follow"}
 _SECRETS = {"accounts.user.password", "authtoken.token.key", "moderation.invitation.code"}
+_SECRETS |= {"two_step.authenticator.secret", "two_step.authenticator.recovery_hashes"}
 _SECRETS |= {"mail.mail.body"}
 # Someone else's writing.
 _SECRETS |= {"moderation.report.title", "moderation.report.text"}

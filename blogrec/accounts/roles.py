@@ -1,5 +1,7 @@
 """A role is a name for a set of rights. The rights are stored, and the role is read from them."""
 
+from typing import Any
+
 from django.contrib.auth.models import Permission
 from django.core.exceptions import ValidationError
 from django.db import models
@@ -28,7 +30,7 @@ def _moderating() -> QuerySet[Permission]:
     return Permission.objects.filter(content_type__app_label="moderation", codename="moderate")
 
 
-def with_roles(users: QuerySet[User]) -> QuerySet[User]:
+def with_roles(users: QuerySet[User]) -> QuerySet[Any]:
     """Each with its `role`."""
     granted = User.user_permissions.through.objects.filter(user=OuterRef("pk"))
     moderates = Q(Exists(granted.filter(permission__in=_moderating())))

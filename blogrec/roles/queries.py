@@ -8,4 +8,4 @@ from blogrec.moderation.queries import accounts
 def people(search: str = "", role: str = "") -> QuerySet[User]:
     """Each with its `role`: staff first, then the newest."""
     found = with_roles(accounts(search)).order_by("-is_superuser", "-is_staff", "-pk")
-    return found.filter(**{"role": role}) if role else found
+    return found.filter(role=role) if role else found

@@ -108,7 +108,8 @@ def _kinds(record: PostRecord, now: datetime) -> Iterator[Total]:
     if record.is_page:
         yield Total.PAGES
     if record.status != Post.Status.PUBLISHED:
-        yield Total.DRAFTS if record.status == Post.Status.DRAFT else Total.PRIVATE
+        is_draft = record.status in (Post.Status.DRAFT, Post.Status.SUBMITTED)
+        yield Total.DRAFTS if is_draft else Total.PRIVATE
     elif record.date and record.date > now:
         yield Total.SCHEDULED
 

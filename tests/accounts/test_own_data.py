@@ -79,7 +79,7 @@ def test_deleting_an_account_needs_its_password_and_spares_others_replies(
 
 
 def test_the_last_administrator_stays(api):
-    first, second = (api(make_user(name, is_superuser=True)) for name in "ab")
+    first, second = (api(make_user(name, is_staff=True, is_superuser=True)) for name in "ab")
     assert first.post("me/delete/", {"password": PASSWORD}).status_code == 204
     assert "only administrator" in second.post("me/delete/", {"password": PASSWORD}).text
 

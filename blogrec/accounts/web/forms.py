@@ -14,6 +14,7 @@ from blogrec.blog.uploads import upload_image
 from blogrec.core.fields import MultilineField
 from blogrec.core.images import AVATAR_SIDE
 from blogrec.moderation import registration
+from blogrec.two_step.gate import GuardedSignInForm
 from blogrec.webkit.forms import ActionForm
 from blogrec.webkit.guards import origin_of
 
@@ -41,7 +42,7 @@ def check_repeated(form: forms.Form, name: str) -> None:
         form.add_error("password_again", _("The two passwords differ."))
 
 
-class SignInForm(AuthenticationForm):
+class SignInForm(GuardedSignInForm):
     password = password_field(_("Password"), "current-password")
 
     error_messages = {

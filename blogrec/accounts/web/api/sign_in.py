@@ -4,6 +4,7 @@ from django.conf import settings
 from django.contrib import auth
 from django.contrib.auth.models import update_last_login
 from django.middleware.csrf import get_token
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, status
 from rest_framework.authentication import BaseAuthentication
@@ -18,6 +19,8 @@ from blogrec.accounts.web.api.me import AccountSerializer
 from blogrec.accounts.web.forms import SignInForm
 from blogrec.behavior.actions import adopt_guest_events
 from blogrec.moderation import registration
+from blogrec.two_step import codes
+from blogrec.two_step.gate import CodeNeeded
 from blogrec.webkit.api.authentication import NoAuthentication
 from blogrec.webkit.api.base import ApiView
 from blogrec.webkit.api.fields import STRICT_FIELD_MAPPING, LanguageField, TextField
@@ -41,6 +44,12 @@ class RegistrationSerializer(serializers.ModelSerializer[User]):
 class CredentialsSerializer(serializers.Serializer[User]):
     username = TextField(max_length=USERNAME_LENGTH)
     password = PasswordField()
+    code = TextField(
+        required=False,
+        allow_blank=True,
+        max_length=codes.CODE_LENGTH,
+        help_text="With two-step sign-in: the app's code, or a recovery code.",
+    )
 
 
 class TokenSerializer(serializers.Serializer[dict[str, str]]):
@@ -92,11 +101,18 @@ class SignInView(ApiView):
     def admit(self) -> User:
         """Check the password as the sign-in page does, and hand over the guest's likes."""
         guest_session = self.reader.session
-        form = SignInForm(self.request, self.valid_input())
-        if not form.is_valid():
-            raise serializers.ValidationError(
-                [str(message) for messages in form.errors.values() for message in messages]
-            )
+        given = self.valid_input()
+        form = SignInForm(self.request, given)
+        try:
+            if not form.is_valid():
+                raise serializers.ValidationError(
+                    [str(message) for messages in form.errors.values() for message in messages]
+                )
+        except CodeNeeded as needed:
+            if not given.get("code"):
+                problem = _("This account also needs a verification code.")
+                raise serializers.ValidationError({"code": [problem]}) from None
+            codes.spend(needed.authenticator, given["code"])
         user = form.get_user()
         if guest_session is not None:
             adopt_guest_events(guest_session, user)

@@ -13,6 +13,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from blogrec.accounts import passwords
 from blogrec.accounts.web.forms import NewPasswordForm, ResetRequestForm
 from blogrec.mail.outbox import can_send_mail
+from blogrec.two_step.gate import asks_for_code, stop_for_code
 from blogrec.webkit.guards import rate_limited
 
 _TOKEN_KEY = "password-token"
@@ -41,6 +42,7 @@ def open_link(request: HttpRequest, uid: str, token: str) -> HttpResponse:
 @never_cache
 @sensitive_post_parameters()
 @rate_limited("sign-in")
+@asks_for_code
 def choose(request: HttpRequest) -> HttpResponse:
     uid, token = request.session.get(_TOKEN_KEY, ["", ""])
     account = passwords.user_of_link(uid)
@@ -50,6 +52,7 @@ def choose(request: HttpRequest) -> HttpResponse:
     if not form.submit():
         return render(request, "accounts/choose.html", {"form": form})
     del request.session[_TOKEN_KEY]
+    stop_for_code(account)
     login(request, account)
     messages.success(request, _("Your password is set, and you are signed in."))
     return redirect(settings.LOGIN_REDIRECT_URL)

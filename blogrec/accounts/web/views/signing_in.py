@@ -9,15 +9,15 @@ from django.views.decorators.debug import sensitive_post_parameters
 
 from blogrec.accounts.web.forms import RegistrationForm, SignInForm
 from blogrec.moderation.registration import Mode, current_mode, is_usable
+from blogrec.two_step.gate import asks_for_code
 from blogrec.webkit.guards import next_url, rate_limited
 
-sign_in = rate_limited("sign-in")(
-    LoginView.as_view(
-        template_name="accounts/sign_in.html",
-        authentication_form=SignInForm,
-        redirect_authenticated_user=True,
-    )
+_password_page = LoginView.as_view(
+    template_name="accounts/sign_in.html",
+    authentication_form=SignInForm,
+    redirect_authenticated_user=True,
 )
+sign_in = rate_limited("sign-in")(asks_for_code(_password_page))
 
 
 @sensitive_post_parameters()
