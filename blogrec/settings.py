@@ -92,6 +92,8 @@ DEFAULT_FROM_EMAIL = env.text(
 INSTALLED_APPS = [
     "blogrec.web",
     "worker",
+    "blogrec.subscriptions",
+    "blogrec.news",
     "analytics",
     "analytics.phones",
     "recommend",
@@ -253,6 +255,7 @@ RATE_LIMITS = {
     "befriend": "60/m",
     "report": "30/h",
     "reset": "10/h",
+    "subscribe": "20/h",
     "upload": "60/m",
     "export": "20/h",
     "search": "300/m",

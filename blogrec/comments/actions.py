@@ -16,7 +16,8 @@ from blogrec.comments.models import Comment, readable_by, recount
 from blogrec.core.bulk import batches
 from blogrec.core.markdown import plain_text
 from blogrec.friends.rules import not_blocked
-from blogrec.notifications.actions import notify, withdraw_for_comments
+from blogrec.notifications.actions import notify, notify_all, withdraw_for_comments
+from blogrec.notifications.mentions import mentioned_in
 from blogrec.notifications.models import Notification
 
 MAX_PER_POST = 10_000
@@ -150,3 +151,5 @@ def _announce(comment: Comment) -> None:
     notify(answered, comment.author_id, Notification.Kind.REPLY, **about)
     if comment.post.author_id != answered:
         notify(comment.post.author_id, comment.author_id, Notification.Kind.COMMENT, **about)
+    others = mentioned_in(comment.html) - {answered, comment.post.author_id}
+    notify_all(others, comment.author_id, Notification.Kind.MENTION, **about)

@@ -10,6 +10,8 @@ import polars as pl
 from blogrec.core.files import BadInput
 
 _SEPARATORS = ",;\t|"
+_SYNONYMS = dict.fromkeys(["timestamp", "date", "datetime"], "time")
+_SYNONYMS |= dict.fromkeys(["email address", "email_address", "e-mail", "邮箱"], "email")
 _HEADER_WITHIN = 50
 # Small enough that the garbage collector never has many row lists to walk.
 _ROWS_AT_ONCE = 20_000
@@ -50,7 +52,7 @@ def refuse(bad_rows: pl.DataFrame, cause: str) -> None:
 
 def _column_name(cell: str) -> str:
     name = re.sub(r"[\s_-]*(id|key|name|type)$", "", cell.strip().lower())
-    return {"timestamp": "time", "date": "time", "datetime": "time"}.get(name, name)
+    return _SYNONYMS.get(name, name)
 
 
 def _find_header(lines: Iterator[str], required: Sequence[str]) -> tuple[int, str, list[str]]:

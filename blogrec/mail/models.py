@@ -23,9 +23,14 @@ class Mail(models.Model):
     class Purpose(models.TextChoices):
         PASSWORD = "password", _("Password link")
         CONFIRMATION = "confirmation", _("Confirmation of an address")
+        SUBSCRIPTION = "subscription", _("Confirmation of a subscription")
 
     user = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", verbose_name=_("user")
+        settings.AUTH_USER_MODEL,
+        models.CASCADE,
+        related_name="+",
+        null=True,
+        verbose_name=_("user"),
     )
     purpose = models.CharField(_("purpose"), max_length=20, choices=Purpose)
     recipient = models.EmailField(_("recipient"))

@@ -27,11 +27,16 @@ def can_send_mail() -> bool:
 
 
 def post(
-    user_id: int, purpose: Mail.Purpose, recipient: str, subject: str, paragraphs: Iterable[str]
+    user_id: int | None,
+    purpose: Mail.Purpose,
+    recipient: str,
+    subject: str,
+    paragraphs: Iterable[str],
 ) -> Mail:
-    """Store a mail in place of the user's failed ones of its kind. `send_soon` sends it."""
+    """Store a mail in place of the person's failed ones of its kind. `send_soon` sends it."""
     with transaction.atomic():
-        Mail.objects.failing().filter(user=user_id, purpose=purpose).delete()
+        failed = Mail.objects.failing().filter(user=user_id, purpose=purpose)
+        (failed if user_id else failed.filter(recipient=recipient)).delete()
         return Mail.objects.create(
             user_id=user_id,
             purpose=purpose,

@@ -17,6 +17,8 @@ class Notification(models.Model):
         LIKE = "like", _("Liked post")
         COMMENT = "comment", _("New comment")
         REPLY = "reply", _("New reply")
+        POST = "post", _("New post by someone you follow")
+        MENTION = "mention", _("Mention")
 
     # The unique constraint already indexes the recipient.
     recipient = models.ForeignKey(
@@ -34,10 +36,13 @@ class Notification(models.Model):
         "blog.Post", models.CASCADE, related_name="+", null=True, blank=True, verbose_name=_("post")
     )
     comment_id = models.BigIntegerField(null=True, editable=False, db_index=True)
-    # The comment's id, else the post's, else 0: a unique key would let NULLs repeat.
+    # From the comment's id, else the post's, else 0: a unique key would let NULLs repeat.
     subject = models.BigIntegerField(default=0, editable=False)
     created_at = models.DateTimeField(_("time"), default=timezone.now)
     is_read = models.BooleanField(_("seen"), default=False)
+    # When to mail it, if the recipient wants that. Empty once that is settled.
+    mail_at = models.DateTimeField(null=True, editable=False, db_index=True)
+    mail_tries = models.PositiveSmallIntegerField(default=0, db_default=0, editable=False)
 
     class Meta:
         verbose_name = _("notification")

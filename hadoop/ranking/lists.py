@@ -30,6 +30,8 @@ class Audience:
     history: History
     languages: Languages
     offer: Offer
+    # More are needed where few of the site's posts are on offer.
+    candidates: int = CANDIDATES
 
 
 def by_als(model: Model, history: History, count: int) -> list[Pick]:
@@ -60,7 +62,7 @@ def for_reader(
     leave_out: Collection[int] = (),
 ) -> list[Pick]:
     """Best first. Posts that only fill up the list score 0."""
-    history, count = reader.history, max(CANDIDATES, limit)
+    history, count = reader.history, max(reader.candidates, limit)
     if algorithm != "default":
         picks = BASELINES[algorithm](model, history, count)
         return _Layout(reader, picks, leave_out).varied(limit)

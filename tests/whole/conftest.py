@@ -17,6 +17,7 @@ from blogrec.follows.actions import set_following
 from blogrec.friends.actions import accept_request, send_request
 from blogrec.moderation.actions import report
 from blogrec.moderation.models import Invitation
+from blogrec.subscriptions.models import Subscriber
 from blogrec.webhooks.models import Webhook
 from recommend.actions import dismiss
 from tests.blog.pictures import picture
@@ -25,8 +26,10 @@ from tests.whole.routes import MARKUP
 
 
 @pytest.fixture
-def site(db, client):
+def site(db, client, settings):
     """One of everything, most of it the owner's, with markup in every text that a user gives."""
+    # Shows the pages that need a mail server. Mail stays in memory.
+    settings.EMAIL_HOST = "localhost"
     profile = {"nickname": MARKUP, "bio": MARKUP}
     owner, other, friend = (make_user(name, **profile) for name in ("owner", "other", "friend"))
     staff = make_user("staff", is_staff=True, is_superuser=True)
@@ -67,5 +70,6 @@ def site(db, client):
         delivery=Webhook.objects.create(url=MARKUP, note=MARKUP).deliveries.create(
             event="test", answer=MARKUP, next_try_at=None
         ),
+        subscriber=Subscriber.objects.create(email=MARKUP, error=MARKUP),
         today=timezone.localdate(),
     )

@@ -67,6 +67,7 @@ def address(route, site):
         "/hidden/": {"id": site.dismissal.pk},
         "/webhooks/": {"id": site.delivery.webhook_id, "number": site.delivery.pk},
         "/series/": {"id": site.series.pk},
+        "/subscribers/": {"id": site.subscriber.pk},
         "/jobs/": {"name": "recommend", "id": site.run.pk},
     }
     for part, overrides in special.items():

@@ -1,6 +1,6 @@
 from django import template
 
-from blogrec.notifications.web import inbox
+from blogrec.news import inbox
 
 register = template.Library()
 

@@ -6,9 +6,9 @@ from rest_framework.response import Response
 
 from blogrec.accounts.web.api.users import AuthorSerializer
 from blogrec.friends.web.api.base import FriendsApiView
+from blogrec.news import inbox
 from blogrec.notifications.actions import mark_read
 from blogrec.notifications.models import Notification
-from blogrec.notifications.web import inbox
 
 
 class NotificationSerializer(serializers.ModelSerializer[Notification]):

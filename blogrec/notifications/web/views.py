@@ -4,8 +4,8 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from blogrec.core.disk import if_there_is_room
+from blogrec.news.inbox import notifications_for
 from blogrec.notifications.actions import mark_read
-from blogrec.notifications.web.inbox import notifications_for
 from blogrec.webkit.guards import account_button, rate_limited, signed_in_user
 from blogrec.webkit.paging import page_of
 

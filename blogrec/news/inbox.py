@@ -1,4 +1,4 @@
-"""The notifications a user may see now, and their wording. It needs every layer, so it is here."""
+"""The notifications a user may see now, and their wording."""
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.urls import reverse
@@ -18,16 +18,21 @@ _SENTENCES = {
     Kind.LIKE: _("%(name)s liked “%(title)s”"),
     Kind.COMMENT: _("%(name)s commented on “%(title)s”"),
     Kind.REPLY: _("%(name)s replied to your comment on “%(title)s”"),
+    Kind.POST: _("%(name)s published “%(title)s”"),
+    Kind.MENTION: _("%(name)s mentioned you in “%(title)s”"),
 }
 
 
 def notifications_for(user: User) -> QuerySet[Notification]:
     """Newest first. None from someone hidden, nor about something the user can't open."""
     post = Post.objects.visible_to(user, own_drafts=True).filter(pk=OuterRef("post"))
+    # Staff may open a private post, but it is no news to them.
+    released = Post.objects.visible_to(user).filter(pk=OuterRef("post"))
     comment = Comment.objects.public().filter(pk=OuterRef("comment_id"))
     shown = user.notifications.filter(
         not_blocked(user, "actor"),
         Q(post__isnull=True) | Exists(post),
+        ~Q(kind__in=[Kind.POST, Kind.MENTION]) | Exists(released),
         Q(comment_id__isnull=True) | Exists(comment),
         actor__is_active=True,
     )
