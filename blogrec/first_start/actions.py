@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from blogrec.accounts.actions import register
 from blogrec.accounts.models import User
 from blogrec.accounts.queries import has_staff
+from blogrec.accounts.roles import Role, grant
 from blogrec.blog.models import Site
 
 
@@ -45,8 +46,7 @@ def set_up(
         site.clean_fields()
         site.save()
         owner = register(username, password, email=email, language=site.language, origin=origin)
-        owner.is_staff = owner.is_superuser = True
-        owner.save(update_fields=["is_staff", "is_superuser"])
+        grant(owner, Role.OWNER)
     _digest_file().unlink(missing_ok=True)
     return owner
 

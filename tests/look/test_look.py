@@ -11,6 +11,7 @@ from blogrec.look.colors import accent_css
 from tests.blog.pictures import picture, upload
 from tests.factories import command, make_post, make_user
 from tests.pages import signed_in
+from worker.backup.home import is_backed_up
 
 pytestmark = pytest.mark.django_db
 
@@ -112,14 +113,15 @@ def test_any_accent_is_readable_in_light_and_dark(settings):
 
 
 def test_a_theme_overrides_templates_and_static_files_and_is_backed_up(settings, tmp_path):
-    from worker.backup.home import is_backed_up
-
-    blocks = ["extra_head", "banner", "footer_links"]
-    filled = "".join(f"{{% block {name} %}}own-{name}{{% endblock %}}" for name in blocks)
-    files = {
-        "theme/templates/webkit/base.html": '{% extends "webkit/base.html" %}' + filled,
-        "theme/static/webkit/logo.svg": "own-logo",
+    stable = {
+        "webkit/base.html": "extra_head banner footer_links",
+        "blog/lists/feed.html": "sidebar",
+        "web/post.html": "before_text after_text",
     }
+    files = {"theme/static/webkit/logo.svg": "own-logo"}
+    for name, blocks in stable.items():
+        filled = (f"{{% block {one} %}}theirs-{one}{{% endblock %}}" for one in blocks.split())
+        files[f"theme/templates/{name}"] = f'{{% extends "{name}" %}}' + "".join(filled)
     for name, text in files.items():
         (tmp_path / name).parent.mkdir(parents=True)
         (tmp_path / name).write_text(text)
@@ -127,7 +129,9 @@ def test_a_theme_overrides_templates_and_static_files_and_is_backed_up(settings,
     ours = settings.TEMPLATES[0]
     assert ours["DIRS"] == [settings.THEME / "templates"]
     settings.TEMPLATES = [ours | {"DIRS": [tmp_path / "theme/templates"]}]
-    assert re.findall(r"own-(\w+)", Client().get("/sign-in/").text) == blocks
+    for url, own in ((make_post().get_absolute_url(), "before_text after_text"), ("/", "sidebar")):
+        shown = re.findall(r"theirs-(\w+)", Client().get(url).text)
+        assert " ".join(shown) == f"extra_head banner {own} footer_links"
     found = subprocess.check_output(
         [sys.executable, "manage.py", "findstatic", "--first", "-v0", "webkit/logo.svg"],
         cwd=settings.CODE_ROOT,
