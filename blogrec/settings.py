@@ -92,8 +92,6 @@ DEFAULT_FROM_EMAIL = env.text(
 INSTALLED_APPS = [
     "blogrec.web",
     "worker",
-    "blogrec.subscriptions",
-    "blogrec.news",
     "analytics",
     "analytics.phones",
     "recommend",
@@ -106,6 +104,8 @@ INSTALLED_APPS = [
     "blogrec.curation",
     "blogrec.moderation",
     "blogrec.two_step",
+    "blogrec.subscriptions",
+    "blogrec.news",
     "blogrec.webhooks",
     "blogrec.comments",
     "blogrec.follows",

@@ -90,7 +90,9 @@ def choose_mail(user: User, choices: Mapping[str, bool]) -> None:
         elif kind == DIGEST:
             _leave(queries.subscription_of(user).values_list("pk", flat=True))
         elif is_wanted:
-            MailChoice.objects.get_or_create(user=user, kind=kind)
+            MailChoice.objects.update_or_create(
+                {"language": reader_language()}, user=user, kind=kind
+            )
         else:
             MailChoice.objects.filter(user=user, kind=kind).delete()
 

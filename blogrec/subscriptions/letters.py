@@ -21,6 +21,15 @@ from blogrec.subscriptions.digests import Item
 from blogrec.subscriptions.models import DIGEST, Letter, Subscriber
 
 
+class _WithWholeLinks(EmailMultiAlternatives):
+    """Some mail programs miss a List-Unsubscribe link that is folded onto a second line."""
+
+    def message(self) -> Any:
+        message = super().message()
+        message.policy = message.policy.clone(max_line_length=998)
+        return message
+
+
 def digest(
     site: str, subscriber: Subscriber, letter: Letter, items: list[Item]
 ) -> EmailMultiAlternatives:
@@ -68,7 +77,7 @@ def _mail(
         [site, *blocks, "-- \n" + "\n".join(f"{name}: {url}" for name, url in links)]
     )
     name, address = parseaddr(settings.DEFAULT_FROM_EMAIL)
-    message = EmailMultiAlternatives(
+    message = _WithWholeLinks(
         Truncator(" ".join(subject.split())).chars(150),
         text,
         formataddr((name or " ".join(site.split()), address)),

@@ -108,6 +108,8 @@ class MailChoice(models.Model):
         settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", verbose_name=_("user")
     )
     kind = models.CharField(_("kind"), max_length=20, choices=Notification.Kind)
+    # That of the page where they chose, for accounts that follow their browser's.
+    language = models.CharField(_("language"), max_length=10, choices=Language, blank=True)
 
     class Meta:
         verbose_name = _("choice of mail")

@@ -12,7 +12,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from django.utils import timezone, translation
 from filelock import FileLock, Timeout
 
@@ -60,9 +60,13 @@ class Round:
         asked = list(wanted.values_list("pk", flat=True))
         if unasked := set(ids).difference(asked):
             due.filter(pk__in=unasked).update(mail_at=None)
+        rows = wanted.select_related("recipient").annotate(
+            language=Subquery(chosen.values("language"))
+        )
         for pk in asked:
-            if news := wanted.filter(pk=pk).select_related("recipient").first():
-                self._send_notification(news)
+            if news := rows.filter(pk=pk).first():
+                with _in_language(news.recipient, news.language):
+                    self._send_notification(news)
         return len(ids)
 
     def _send_notification(self, news: Notification) -> None:
@@ -75,8 +79,7 @@ class Round:
             row.update(mail_at=None)
             return
         try:
-            with translation.override(user.language or settings.LANGUAGE_CODE):
-                self._line.send(letters.notification(self._site, shown))
+            self._line.send(letters.notification(self._site, shown))
         except NotSent as failure:
             row.update(mail_at=_retry_time(news.mail_tries), mail_tries=news.mail_tries + 1)
             self._note(failure)
@@ -91,10 +94,7 @@ class Round:
         for pk in ids:
             # Read now: they may have left since the list was made.
             if subscriber := due.filter(pk=pk).first():
-                language = subscriber.user and subscriber.user.language
-                with translation.override(
-                    language or subscriber.language or settings.LANGUAGE_CODE
-                ):
+                with _in_language(subscriber.user, subscriber.language):
                     self._send_digest(subscriber)
         return len(ids)
 
@@ -161,6 +161,10 @@ def _send_in_background() -> None:
         if done.failures:
             # Or each tick would knock at a server that is out, with another mail.
             time.sleep(30)
+
+
+def _in_language(user: User | None, chosen_in: str) -> translation.override:
+    return translation.override((user and user.language) or chosen_in or settings.LANGUAGE_CODE)
 
 
 def _lock() -> FileLock:

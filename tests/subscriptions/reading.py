@@ -31,7 +31,7 @@ def digests(inbox, *options):
 def one_click(message):
     """What a mail provider does, by RFC 8058."""
     assert message["List-Unsubscribe-Post"] == "List-Unsubscribe=One-Click"
-    url = re.fullmatch(r"\s*<(http\S+)>", dict(message.raw_items())["List-Unsubscribe"])[1]
+    url = re.fullmatch(r"<(http\S+)>", message["List-Unsubscribe"])[1]
     answer = Client(enforce_csrf_checks=True).post(url, {"List-Unsubscribe": "One-Click"})
     assert answer.status_code == 200
 

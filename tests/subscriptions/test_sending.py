@@ -23,12 +23,11 @@ THREE = "email\na@x.org\nb@x.org\nc@x.org\n"
 
 
 def test_notifications_come_by_mail_as_chosen(api, ann, bob, inbox):
-    User.objects.filter(pk=ann.pk).update(language="zh-hans")
     post = make_post("Line\nbreak <b>", author=ann)
     add_comment(bob, post, "Unasked")
     assert digests(inbox) == {}
     assert api(bob).patch("me/mail/", {"like": True}).status_code == 400
-    signed_in(ann).post("/me/mail/", {"kinds": ["comment", "like"]})
+    signed_in(ann).post("/me/mail/", {"kinds": ["comment", "like"]}, HTTP_ACCEPT_LANGUAGE="zh-CN")
     add_comment(bob, post, "1 < 2 & 3")
     (mail,) = digests(inbox).values()
     assert "评论" in mail["Subject"]
