@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin, messages
 from django.contrib.admin.widgets import AdminTextInputWidget
-from django.db.models import Exists, OuterRef, QuerySet, TextField
+from django.db.models import QuerySet, TextField
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
@@ -28,6 +28,7 @@ from blogrec.blog.models import (
     Tag,
     Upload,
 )
+from blogrec.blog.queries import labels_to_curate
 from blogrec.blog.relabeling import rename_label
 from blogrec.blog.translations import link_translations
 from blogrec.blog.uploads import save_image
@@ -53,14 +54,7 @@ class LabelAdmin(LargeTableAdmin):
     ordering = ["folded_name"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
-        labels, user = super().get_queryset(request), request.user
-        if self.model is Tag and user.is_authenticated and user.edits_others:
-            granted = map(user.was_granted, ["blog.view_tag", "blog.change_tag"])
-            if not any(granted):
-                # A tag that only a draft has would tell an editor what it is about.
-                seen = Post.objects.visible_to(user, own_drafts=True)
-                return labels.filter(Exists(seen.filter(tags=OuterRef("pk"))))
-        return labels
+        return labels_to_curate(super().get_queryset(request), request.user)
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         if change:

@@ -1,8 +1,12 @@
-from django.db.models import Q
+from typing import Any, TypeVar
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.timezone import now
 
-from blogrec.accounts.models import User
-from blogrec.blog.models import Post, PostQuerySet
+from blogrec.accounts.models import User, Viewer, may_change_any_post
+from blogrec.blog.models import Post, PostQuerySet, Tag
+
+Labels = TypeVar("Labels", bound=QuerySet[Any])
 
 
 def written_by(author: User) -> PostQuerySet:
@@ -26,3 +30,12 @@ def for_editors(editor: User, state: str) -> PostQuerySet:
     if state == "scheduled":
         return published.filter(is_later).order_by("published_at", "id")
     return posts.filter(status=Post.Status.SUBMITTED).order_by("updated_at", "id")
+
+
+def labels_to_curate(labels: Labels, viewer: Viewer) -> Labels:
+    """For an editor, without the tags that only drafts have, which tell what those are about."""
+    is_editor = viewer.is_authenticated and viewer.edits_others
+    if labels.model is not Tag or not is_editor or may_change_any_post(viewer):
+        return labels
+    seen = Post.objects.visible_to(viewer, own_drafts=True)
+    return labels.filter(Exists(seen.filter(tags=OuterRef("pk"))))

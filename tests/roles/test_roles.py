@@ -3,6 +3,7 @@ from uuid import uuid4
 
 import pytest
 from django.contrib.auth.models import Group, Permission
+from django.urls import reverse
 from django.utils import timezone
 
 from blogrec.accounts.actions import delete_account
@@ -149,9 +150,14 @@ def test_an_editor_reaches_what_is_public_or_submitted_and_no_draft(api, ann, mo
         *["/admin/blog/autosave/", "/api/v1/export/"],
     ]:
         assert browser.get(url).status_code == 403, url
-    tags = browser.get("/admin/blog/tag/").text
-    assert "on-published" in tags
-    assert "on-draft" not in tags
+    for url in (
+        "/admin/blog/tag/",
+        reverse("edit-tag-list"),
+        reverse("edit-tag", args=["on-published"]),
+    ):
+        tags = browser.get(url).text
+        assert ("on-submitted" in tags, "on-draft" in tags) == (True, False), url
+    assert calls.patch("tags/on-draft/", {"name": "x"}).status_code == 404
 
     seen = compiled(
         lambda user, now: Post.objects.visible_to(user, own_drafts=True, now=now).values_list("pk")

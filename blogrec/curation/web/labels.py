@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from blogrec.blog.models import Category, Label, Tag
+from blogrec.blog.queries import labels_to_curate
 from blogrec.curation.web.forms import MergeForm, RenameForm
 from blogrec.webkit.guards import rate_limited, staff_only
 from blogrec.webkit.paging import page_of
@@ -21,7 +22,8 @@ _OFFERED = 1000
 @staff_only
 def overview(request: HttpRequest, model: type[Category | Tag]) -> HttpResponse:
     context, query = _allowed(request, model), request.GET.get("q", "")[:100]
-    labels = model.objects.filter(folded_name__contains=Label.fold(query))
+    labels = labels_to_curate(model.objects.all(), request.user)
+    labels = labels.filter(folded_name__contains=Label.fold(query))
     page = page_of(
         request, labels.annotate(total=Count("posts")).order_by("folded_name"), _PER_PAGE
     )
@@ -31,7 +33,8 @@ def overview(request: HttpRequest, model: type[Category | Tag]) -> HttpResponse:
 @staff_only
 @rate_limited("write")
 def edit(request: HttpRequest, slug: str, model: type[Category | Tag]) -> HttpResponse:
-    context, label = _allowed(request, model), get_object_or_404(model.objects.at(slug))
+    context, labels = _allowed(request, model), labels_to_curate(model.objects.all(), request.user)
+    label = get_object_or_404(labels.at(slug))
     forms: dict[str, Any] = {"renaming": RenameForm(None, label), "merging": MergeForm(None, label)}
     # An old form must not act on the label that its own was merged into.
     if label.slug != slug:
@@ -42,7 +45,7 @@ def edit(request: HttpRequest, slug: str, model: type[Category | Tag]) -> HttpRe
         if result := forms[sent].submit():
             messages.success(request, _("Its posts are now under “%s”.") % result)
             return redirect(f"{context['route']}-list")
-    others = model.objects.exclude(pk=label.pk).values_list("name", flat=True)[:_OFFERED]
+    others = labels.exclude(pk=label.pk).values_list("name", flat=True)[:_OFFERED]
     return render(
         request, "curation/label.html", context | forms | {"label": label, "others": others}
     )

@@ -13,6 +13,7 @@ from rest_framework.viewsets import ViewSetMixin
 from blogrec.blog import relabeling
 from blogrec.blog.lists import Lists
 from blogrec.blog.models import KEY_LENGTH, Category, Label, Tag
+from blogrec.blog.queries import labels_to_curate
 from blogrec.webkit.api.base import ApiView, staff_with
 from blogrec.webkit.api.fields import PageUrlField, TextField
 
@@ -61,7 +62,8 @@ class LabelViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ViewSetMixi
 
     def _change(self, change: Callable[[Any, str], Any], reads: type[Any]) -> Response:
         # Not by an old slug: a repeated request must not act on the label that remained.
-        label = get_object_or_404(self.queryset.all(), slug=self.kwargs["slug"])
+        labels = labels_to_curate(self.queryset.all(), self.account)
+        label = get_object_or_404(labels, slug=self.kwargs["slug"])
         given = reads(data=self.request.data)
         given.is_valid(raise_exception=True)
         changed = change(label, *given.validated_data.values())
