@@ -123,9 +123,10 @@ def test_old_names_addresses_feeds_and_follows_survive(kind, path, ann, bob, edi
     assert client.get(now).url == f"/{path}/js/"
 
 
-def test_a_redirect_does_not_tell_the_new_name_of_a_drafts_tag(editor, api, client):
+def test_a_redirect_does_not_tell_the_new_name_of_a_drafts_tag(api, client):
     make_post(tags=["plan"], status="draft")
-    assert api(editor).patch("tags/plan/", {"name": "secret"}).status_code == 200
+    owner = make_user("owner", is_staff=True, is_superuser=True)
+    assert api(owner).patch("tags/plan/", {"name": "secret"}).status_code == 200
     for url in ("/tags/plan/", "/tags/plan/feed.xml", "/api/v1/tags/plan/"):
         assert client.get(url).status_code == 404
 
