@@ -154,6 +154,8 @@ def main() -> None:
             start_over(home)
             print(f"idle: {idle}\nwhile sending: {waits()}")
             print("digests sent meanwhile:", (home / "received").read_text().count("reader"))
+            # Waits for the thread, which needs the home.
+            blogrec("send_digests")
             return
         cost = blogrec("send_digests", "--now")
         sent = len((home / "received").read_text().split())

@@ -24,8 +24,8 @@ from blogrec.subscriptions.models import DIGEST, Letter, Subscriber
 class _WithWholeLinks(EmailMultiAlternatives):
     """Some mail programs miss a List-Unsubscribe link that is folded onto a second line."""
 
-    def message(self) -> Any:
-        message = super().message()
+    def message(self, **options: Any) -> Any:
+        message: Any = super().message(**options)
         message.policy = message.policy.clone(max_line_length=998)
         return message
 
