@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from analytics.addresses import searched_key
 from analytics.logs import undoing
-from analytics.models import Day, DayTally, Hit, LogImport, Progress, Rollup, Shard, Site
+from analytics.models import Day, DayTally, Hit, LogImport, MarkedBot, Progress, Rollup, Shard, Site
 from analytics.runs import live_run_id
 from blogrec.core.admin_base import LargeTableAdmin, ReadOnlyAdmin, TakingBackAdmin
 from hadoop.traffic_terms import METRICS
@@ -20,6 +20,11 @@ from hadoop.traffic_terms import METRICS
 @admin.register(Site)
 class SiteAdmin(LargeTableAdmin):
     search_fields = ["host"]
+
+
+@admin.register(MarkedBot)
+class MarkedBotAdmin(ReadOnlyAdmin):
+    list_display = ["agent"]
 
 
 @admin.register(Hit)

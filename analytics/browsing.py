@@ -8,11 +8,12 @@ import polars as pl
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from analytics.bots import marked_keys
 from analytics.frames import frame_of
 from analytics.models import Hit, Shard
 from hadoop.kernels.hits import HITS
 from hadoop.traffic_terms import milliseconds
-from hadoop.user_agents import describe
+from hadoop.user_agents import describe_or_mark
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,8 @@ class HitSearch:
                 continue
             both = pl.concat([found, more.select(HITS.names())])
             found = both.sort("time", descending=True, maintain_order=True).head(wanted)
-        return [_readable(row) for row in found.slice(skip).iter_rows(named=True)]
+        bots = marked_keys()
+        return [_readable(row, bots) for row in found.slice(skip).iter_rows(named=True)]
 
     def _exact(self) -> dict[str, Any]:
         values = {"visitor": self.visitor, "session": self.session, "address_key": self.address_key}
@@ -64,8 +66,8 @@ class HitSearch:
         return hits
 
 
-def _readable(row: dict[str, Any]) -> dict[str, Any]:
+def _readable(row: dict[str, Any], bots: set[int]) -> dict[str, Any]:
     time = datetime.fromtimestamp(row["time"] / 1000, timezone.get_default_timezone())
-    agent = describe(row["agent"])
+    agent = describe_or_mark(row["agent"], bots)
     del row["address_key"]
     return row | {"time": time, "browser": agent.browser, "os": agent.os, "is_bot": agent.is_bot}

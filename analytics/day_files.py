@@ -15,7 +15,7 @@ from django.conf import settings
 from django.db.models import QuerySet
 
 from analytics.models import Day, Progress, Rollup
-from analytics.runs import live_run_id, zone_of
+from analytics.runs import bots_of, live_run_id, zone_of
 from blogrec.core.background import OnAThread
 from blogrec.core.disk import if_there_is_room
 from blogrec.core.models import Run
@@ -92,7 +92,7 @@ def _make(day: Day, run_id: int) -> "pl.DataFrame":
     run = Run.objects.defer("log").filter(pk=run_id).first()
     # Without the index, the next run counts every day again, and so renames its file.
     sightings = open_segments(run) if is_intact(run) else []
-    hits = described_hits(day.date, zone_of(run), run_id, sightings)
+    hits = described_hits(day.date, zone_of(run), run_id, sightings, bots_of(run))
     _save(hits, _path(day))
     _remove_old(f"{day.date}-*", {_path(day)})
     return hits

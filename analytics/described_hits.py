@@ -25,12 +25,12 @@ SCHEMA = pl.Schema(
 
 
 def described_hits(
-    day: date, zone: tzinfo, run_id: int, sightings: Sequence[np.ndarray]
+    day: date, zone: tzinfo, run_id: int, sightings: Sequence[np.ndarray], bots: set[int]
 ) -> pl.DataFrame:
     """A null is left out of its dimension: a bot has no source, and a person no `bot`."""
     if (hits := _raw_hits(day, zone, run_id)).is_empty():
         return pl.DataFrame(schema=SCHEMA)
-    hits = with_dimensions(with_agents(with_hours(hits, zone)))
+    hits = with_dimensions(with_agents(with_hours(hits, zone), bots))
     own = [host for host in hits["referrer"].drop_nulls().unique() if is_own_host(host)]
     hits = hits.with_columns(
         per_distinct(hits["visitor"], key_of, pl.Int64),

@@ -26,7 +26,7 @@ class Share:
 
 
 def device_shares() -> list[Share]:
-    """Brands are shares of the visitors whose brand is known."""
+    """Brands are shares of the visitors on phones and tablets, of known make or not."""
     run_id = live_run_id()
     days = Day.objects.served(run_id).values_list("date", flat=True)
     shares: dict[tuple[int, str], dict[str, float]] = {}
@@ -46,6 +46,7 @@ def device_shares() -> list[Share]:
 def _visitors(run_id: int, days: list[date]) -> Iterator[tuple[str, dict[str, int]]]:
     from hadoop.kernels.audience import KeySet
     from hadoop.kernels.tally import unpack_counts, unpack_visits
+    from hadoop.user_agents.brands import MOBILE_SYSTEMS
 
     found: dict[str, dict[str, KeySet]] = {name: defaultdict(KeySet) for name in DIMENSIONS}
     for _, counts, packed in tally_columns(run_id, days, "counts", "visits"):
@@ -54,7 +55,7 @@ def _visitors(run_id: int, days: list[date]) -> Iterator[tuple[str, dict[str, in
             system, brand = device.split("\t")
             visitors = visits["visitor"][visits["device"] == key_of(device)]
             found["os"][system].add(visitors)
-            if brand:
+            if brand or system in MOBILE_SYSTEMS:
                 found["brand"][brand].add(visitors)
     for dimension, sets in found.items():
         yield dimension, {name: len(visitors) for name, visitors in sets.items()}

@@ -13,12 +13,13 @@ from django.conf import settings
 from django.db.models import QuerySet
 
 from analytics import newcomers, overlaps
+from analytics.bots import marked_keys
 from analytics.frames import frames_of
 from analytics.models import JOB, DayTally, Hit, Rollup, Shard
 from analytics.results import counted_tallies, spans_around, tallies_in
 from analytics.retention import drop_old_hits
 from analytics.rollups import roll_up_old_hits
-from analytics.runs import holding_lease
+from analytics.runs import bots_of, holding_lease
 from blogrec.core.bulk import BATCH_SIZE
 from blogrec.core.models import Run
 from blogrec.core.queries import live_run
@@ -29,7 +30,7 @@ from hadoop.kernels.tally import Tally
 
 STAGE = "days"
 # Raised when hits are counted differently, so that stored days are counted again.
-RULES = 2
+RULES = 3
 
 
 def export(run: Run, workspace: Workspace) -> Plan:
@@ -41,8 +42,9 @@ def export(run: Run, workspace: Workspace) -> Plan:
         _claim(model.objects.filter(counted_by__gt=live_id), run)
 
     shard_count = Shard.objects.filter(counted_by__lte=run.pk).count()
+    bots = marked_keys()
     counted = DayTally.objects.counted(live_id)
-    recounts = not live or run.forced or not _can_build_on(live)
+    recounts = not live or run.forced or not _can_build_on(live) or bots_of(live) != bots
     if not recounts:
         files, records = _hit_files(workspace, counted_by=run.pk)
         recounts = _replaces_logged_views(files, counted.filter(date__gte=horizon), zone)
@@ -59,14 +61,18 @@ def export(run: Run, workspace: Workspace) -> Plan:
         files.append(path)
 
     version = live.details["version"] if live and not (recounts or files) else f"run {run.pk}"
+    # As text, since JSON columns may round such large numbers.
+    bot_list = ",".join(map(str, sorted(bots)))
     details = {
         "zone": settings.TIME_ZONE,
         "rules": RULES,
+        "bots": bot_list,
         "recounts": recounts,
         "version": version,
         "shards": shard_count,
     }
-    options = {"time-zone": settings.TIME_ZONE}
+    # A value that began with a minus would be read as an option.
+    options = {"time-zone": settings.TIME_ZONE, "bots": f",{bot_list}"}
     stage = Stage(STAGE, "hadoop.traffic:Traffic", files, options, whole_files=True)
     return Plan([stage], records, details, fingerprint=version)
 

@@ -6,7 +6,7 @@ from datetime import date
 from django.db import transaction
 
 from analytics.models import JOB, Day, DayResult, DayTally, Hit, Progress
-from analytics.runs import live_run_id, zone_of
+from analytics.runs import bots_of, live_run_id, zone_of
 from blogrec.core.actions import request_run
 from blogrec.core.disk import if_there_is_room
 from blogrec.core.models import Run
@@ -58,9 +58,8 @@ def _provisional_rows(run: Run | None) -> list[DayResult]:
     for frame in frames_of(Hit.objects.filter(counted_by__gt=run_id)):
         # Until the next run, a view that a log brought first stays the log's.
         stored = spans_around(frame["time"], zone_of(run), DayTally.objects.counted(run_id))
-        for day, tally in tallies_of(
-            frame.filter(~seen_before(frame, stored)), zone_of(run)
-        ).items():
+        unseen = frame.filter(~seen_before(frame, stored))
+        for day, tally in tallies_of(unseen, zone_of(run), bots_of(run)).items():
             parts[day].append(tally)
     for day, tally in counted_tallies(run_id, parts.keys()):
         parts[day].append(tally)

@@ -49,6 +49,21 @@ class Site(models.Model):
         self.host = host
 
 
+class MarkedBot(models.Model):
+    """A user agent that staff say is a bot's, though it doesn't say so itself."""
+
+    agent = models.TextField(_("user agent"))
+    key = models.BigIntegerField(unique=True, editable=False)
+
+    class Meta:
+        verbose_name = _("marked bot")
+        verbose_name_plural = _("marked bots")
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.agent
+
+
 class Countable(models.Model):
     # A run marks its input, so a row that commits late is simply left for the next one.
     # The mark means "counted" only once that run, or a later one, is live.

@@ -11,7 +11,7 @@ from django.db.models import Max, Min
 from django.utils import timezone
 
 from analytics.addresses import is_own_host
-from analytics.models import Day, DayTally, Hit, Shard
+from analytics.models import Day, DayTally, Hit, MarkedBot, Shard
 from analytics.periods import Period, Unit
 from analytics.runs import live_run_id
 from blogrec.core.bulk import batches
@@ -85,6 +85,7 @@ def tally_columns(run_id: int, days: Collection[date], *columns: str) -> Iterato
 def breakdowns(period: Period) -> dict[str, dict[str, int]]:
     """Each dimension's values and their views; for bots, their hits."""
     from hadoop.kernels.tally import unpack_counts
+    from hadoop.user_agents.brands import MOBILE_SYSTEMS
 
     run_id = live_run_id()
     days = Day.objects.served(run_id).filter(date__range=(period.first, period.last))
@@ -92,6 +93,11 @@ def breakdowns(period: Period) -> dict[str, dict[str, int]]:
     for _, packed in tally_columns(run_id, days.values_list("date", flat=True), "counts"):
         for dimension, counts in unpack_counts(packed).items():
             totals[dimension].update(counts)
+    totals["brand"].clear()
+    for device, count in totals["device"].items():
+        system, brand = device.split("\t")
+        if brand or system in MOBILE_SYSTEMS:
+            totals["brand"][brand] += count
     for host in list(filter(is_own_host, totals["referrer"])):
         del totals["referrer"][host]
     return {dimension: totals[dimension] for dimension in DIMENSIONS}
@@ -99,6 +105,7 @@ def breakdowns(period: Period) -> dict[str, dict[str, int]]:
 
 def visitors_now() -> int:
     recent = Hit.objects.filter(time__gte=timezone.now() - RIGHT_NOW, is_bot=False)
+    recent = recent.exclude(agent__in=list(MarkedBot.objects.values_list("agent", flat=True)))
     # Made distinct here: a database would walk the whole index of visitors to do it.
     return len(set(recent.values_list("visitor", flat=True)))
 

@@ -21,6 +21,11 @@ def zone_of(run: Run | None) -> ZoneInfo:
     return ZoneInfo(run.details["zone"] if run else settings.TIME_ZONE)
 
 
+def bots_of(run: Run | None) -> set[int]:
+    """The keys of the agents that were marked as bots when the run counted."""
+    return {int(key) for key in (run.details.get("bots", "") if run else "").split(",") if key}
+
+
 @contextmanager
 def holding_lease(run: Run) -> Iterator[None]:
     """A transaction that only the current run can make.

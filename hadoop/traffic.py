@@ -23,11 +23,13 @@ class Traffic(BlockJob):
     def configure_args(self) -> None:
         super().configure_args()
         self.add_passthru_arg("--time-zone", default="UTC", help="where the site's days begin")
+        self.add_passthru_arg("--bots", default="", help="keys of marked agents, between commas")
 
     def mapper_raw(self, path: str, uri: str) -> Iterator[tuple[str, Block]]:
         if uri.endswith(".parquet"):
             hits = pl.read_parquet(path, glob=False)
-            for day, tally in tallies_of(hits, ZoneInfo(self.options.time_zone)).items():
+            bots = {int(key) for key in self.options.bots.split(",") if key}
+            for day, tally in tallies_of(hits, ZoneInfo(self.options.time_zone), bots).items():
                 yield day.isoformat(), tally.to_block()
         else:
             for block in read_blocks(Path(path)):

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from analytics import queries
 from analytics.periods import Period, Unit
 from analytics.query import OF_VISITS, TrafficQuery
+from analytics.shares import rounded_shares
 from analytics.web import labels
 from analytics.web.forms import FILTERS
 
@@ -81,16 +82,16 @@ def chosen_filters(query: TrafficQuery) -> list[dict[str, Any]]:
 
 
 def card(dimension: str, counts: list[tuple[str, int]], shown: slice) -> dict[str, Any]:
-    total = sum(count for _value, count in counts)
+    shares = rounded_shares([count for _value, count in counts])
     rows = [
         {
             "label": labels.value_label(dimension, value),
             "filter": {FILTERS[dimension]: value, "dimension": None, "page": None},
             "count": count,
-            "share": count / total,
+            "share": share,
             "most": counts[0][1],
         }
-        for value, count in counts[shown]
+        for (value, count), share in zip(counts[shown], shares[shown], strict=True)
     ]
     unit = (
         _("Hits") if dimension == "bot" else _("Sessions") if dimension in OF_VISITS else _("Views")

@@ -1,7 +1,11 @@
 from django.urls import path
+from rest_framework.routers import SimpleRouter
 
-from analytics.web import author_statistics, tracking, views
+from analytics.web import author_statistics, bots, tracking, views
 from analytics.web.api import views as api
+
+router = SimpleRouter(use_regex_path=False)
+router.register("metrics/bots", bots.MarkedBotViewSet, "marked-bot")
 
 urlpatterns = [
     path("track/", tracking.track, name="track"),
@@ -9,10 +13,13 @@ urlpatterns = [
     path("dashboard/breakdown/", views.breakdown, name="dashboard-breakdown"),
     path("dashboard/devices/", views.devices, name="dashboard-devices"),
     path("dashboard/hits/", views.hits, name="dashboard-hits"),
+    path("dashboard/bots/", bots.mark, name="mark-bot"),
+    path("dashboard/bots/<int:id>/unmark/", bots.unmark, name="unmark-bot"),
     path("dashboard/sources/", views.sources, name="dashboard-sources"),
     path("me/statistics/", author_statistics.page, name="own-statistics"),
 ]
 api_patterns = [
+    *router.urls,
     path("metrics/", api.SeriesView.as_view(), name="metrics"),
     path("metrics/now/", api.RightNowView.as_view(), name="metrics-now"),
     path("metrics/breakdown/", api.BreakdownView.as_view(), name="metrics-breakdown"),

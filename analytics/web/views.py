@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
@@ -10,7 +11,8 @@ from django.views.decorators.http import require_safe
 from analytics import queries
 from analytics.devices import DIMENSIONS, Share, device_shares
 from analytics.live import refresh
-from analytics.models import Progress, Site
+from analytics.models import MarkedBot, Progress, Site
+from analytics.shares import rounded_shares
 from analytics.web import labels, overview
 from analytics.web.forms import (
     BreakdownForm,
@@ -93,7 +95,11 @@ def devices(request: HttpRequest) -> HttpResponse:
 
 
 def _pie(dimension: str, shares: list[Share]) -> dict[str, Any]:
-    rows = [(labels.value_label(dimension, share.value), share) for share in shares]
+    printed = rounded_shares([share.visitors for share in shares])
+    rows = [
+        (labels.value_label(dimension, share.value), replace(share, share=rounded))
+        for share, rounded in zip(shares, printed, strict=True)
+    ]
     slices = [(label, share.visitors) for label, share in rows[:_SLICES] if share.visitors]
     if rest := sum(share.visitors for share in shares[_SLICES:]):
         slices.append((_("Other"), rest))
@@ -110,6 +116,7 @@ def _pie(dimension: str, shares: list[Share]) -> dict[str, Any]:
 def hits(request: HttpRequest) -> HttpResponse:
     form = HitSearchForm(request.GET)
     context: dict[str, Any] = {"form": form, "dropped_before": Progress.get().dropped_before}
+    context["marked_bots"] = MarkedBot.objects.all()
     if form.is_valid():
         context["hits"], context["newer"], context["older"] = form.found()
     return render(request, "analytics/hits.html", context, status=400 if form.errors else 200)

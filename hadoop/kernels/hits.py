@@ -1,7 +1,7 @@
 """From hits to the tallies of their days."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from datetime import date, tzinfo
 from typing import Any
 from urllib.parse import unquote
@@ -11,7 +11,8 @@ import polars as pl
 
 from hadoop.kernels.tally import SUMS, UNNAMED, VISIT, Tally
 from hadoop.traffic_terms import LONGEST_VALUE, SLOT, day_and_hour, key_of
-from hadoop.user_agents import describe
+from hadoop.user_agents import describe_or_mark
+from hadoop.user_agents.brands import MOBILE_SYSTEMS
 
 # The columns of a shard. `method` and `status` are an access log's; the rest may be empty too.
 HITS = pl.Schema(
@@ -22,7 +23,7 @@ HITS = pl.Schema(
 _AGENTS = pl.Schema(
     dict.fromkeys(["agent", "browser", "os", "brand"], pl.String()) | {"is_bot": pl.Boolean()}
 )
-_DIMENSIONS = ["page", "referrer", "language", "screen", "browser", "os", "brand", "device"]
+_DIMENSIONS = ["page", "referrer", "language", "screen", "browser", "os", "device"]
 
 
 def per_distinct(column: pl.Series, function: Callable[[Any], Any], dtype: Any) -> pl.Series:
@@ -36,10 +37,10 @@ def days_of(times: pl.Series, zone: tzinfo) -> set[date]:
     return {day_and_hour(slot * SLOT, zone)[0] for slot in (times // SLOT).unique()}
 
 
-def tallies_of(hits: pl.DataFrame, zone: tzinfo) -> dict[date, Tally]:
+def tallies_of(hits: pl.DataFrame, zone: tzinfo, bots: Collection[int] = ()) -> dict[date, Tally]:
     if hits.is_empty():
         return {}
-    hits = with_agents(with_hours(hits, zone))
+    hits = with_agents(with_hours(hits, zone), bots)
     is_view = pl.col("is_view") & ~pl.col("is_bot")
     tallies: dict[date, Tally] = defaultdict(Tally)
 
@@ -70,8 +71,8 @@ def with_hours(hits: pl.DataFrame, zone: tzinfo) -> pl.DataFrame:
     return hits.join(pl.DataFrame(rows, schema, orient="row"), "slot")
 
 
-def with_agents(hits: pl.DataFrame) -> pl.DataFrame:
-    described = ((text, describe(text)) for text in hits["agent"].unique())
+def with_agents(hits: pl.DataFrame, bots: Collection[int] = ()) -> pl.DataFrame:
+    described = ((text, describe_or_mark(text, bots)) for text in hits["agent"].unique())
     rows = [(text, it.browser, it.os, it.brand, it.is_bot) for text, it in described]
     return hits.join(pl.DataFrame(rows, _AGENTS, orient="row"), "agent")
 
@@ -93,7 +94,7 @@ def with_dimensions(views: pl.DataFrame) -> pl.DataFrame:
         .str.replace(r"[X*×]", "x")
         .str.extract(r"^(\d{1,5}x\d{1,5})$")
         .fill_null(""),
-        brand=pl.when(pl.col("brand") != "").then("brand"),
+        brand=pl.when((pl.col("brand") != "") | pl.col("os").is_in(MOBILE_SYSTEMS)).then("brand"),
         device=pl.concat_str("os", "brand", separator="\t"),
     )
     readable = per_distinct(views["page"], lambda page: unquote(page)[:LONGEST_VALUE], pl.String)

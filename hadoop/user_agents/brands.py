@@ -89,8 +89,12 @@ _CODES = Rules(
 )
 _ANDROID_LIKE = ("Android", "HarmonyOS")
 _OTHER_MOBILE = ("Windows Phone", "KaiOS", "BlackBerry", "Symbian", "")
-# The makers' browsers also run on other makers' phones.
-_NOT_A_MODEL = re.compile(r"\b(?:(?:XiaoMi/)?[A-Za-z]+[Bb]rowser|com\.|[Cc]hannel/)[^ ;)]*")
+# Their visitors have a brand, known or not.
+MOBILE_SYSTEMS = frozenset({"iOS", *_ANDROID_LIKE, *_OTHER_MOBILE} - {""})
+# The makers' browsers also run on other makers' phones. QQ's `Pixel/1080` is a screen width.
+_NOT_A_MODEL = re.compile(
+    r"\b(?:(?:XiaoMi/)?[A-Za-z]+[Bb]rowser|com\.|[Cc]hannel/|Pixel/\d)[^ ;)]*"
+)
 _PARTS = re.compile(r"[;(),/]|__| Build\b| MIUI\b")
 _WORD_START = re.compile(r"(?<![a-z0-9])[a-z]")
 _TELEVISION = re.compile(r"(?<!LE)TV\b|MiBOX|MIBOX|BRAVIA|AFT[A-Z]")

@@ -4,6 +4,7 @@ from uuid import uuid4
 import pytest
 from django.utils import timezone
 
+from analytics import bots
 from blogrec.accounts.models import User
 from blogrec.blog import autosaves
 from blogrec.blog.actions import update_post
@@ -71,5 +72,6 @@ def site(db, client, settings):
             event="test", answer=MARKUP, next_try_at=None
         ),
         subscriber=Subscriber.objects.create(email=MARKUP, error=MARKUP),
+        bot=bots.mark(MARKUP),
         today=timezone.localdate(),
     )

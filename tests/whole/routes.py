@@ -68,6 +68,7 @@ def address(route, site):
         "/webhooks/": {"id": site.delivery.webhook_id, "number": site.delivery.pk},
         "/series/": {"id": site.series.pk},
         "/subscribers/": {"id": site.subscriber.pk},
+        "/bots/": {"id": site.bot.pk},
         "/jobs/": {"name": "recommend", "id": site.run.pk},
     }
     for part, overrides in special.items():

@@ -14,6 +14,7 @@ from rest_framework.request import Request
 
 from analytics.phones.models import JOB, Dimension, PhoneLog
 from analytics.phones.queries import Share, market_shares
+from analytics.shares import rounded_shares
 from analytics.web.api.views import TableView
 from blogrec.core.queries import live_run
 from blogrec.webkit.guards import staff_only
@@ -53,11 +54,13 @@ def page(request: HttpRequest) -> HttpResponse:
 
 
 def _card(dimension: Dimension, shares: list[Share]) -> dict[str, Any]:
+    rows = _folded(shares, _ROWS)
+    printed = rounded_shares([row["count"] for row in rows])
     slices = [row for row in _folded(shares, _SLICES) if row["count"]]
     return {
         "title": dimension.label,
         "total": sum(row.count for row in shares),
-        "rows": _folded(shares, _ROWS),
+        "rows": [row | {"share": share} for row, share in zip(rows, printed, strict=True)],
         "labels": [row["label"] for row in slices],
         "series": {_("Records"): [row["count"] for row in slices]},
     }
