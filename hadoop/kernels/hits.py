@@ -51,8 +51,8 @@ def tallies_of(hits: pl.DataFrame, zone: tzinfo, bots: Collection[int] = ()) -> 
         tallies[day].sums[:, hour] = counts
 
     views = with_dimensions(hits.filter(is_view))
-    bots = hits.filter("is_bot").select("day", bot="browser")
-    for dimension, rows in [*((name, views) for name in _DIMENSIONS), ("bot", bots)]:
+    by_bots = hits.filter("is_bot").select("day", bot="browser")
+    for dimension, rows in [*((name, views) for name in _DIMENSIONS), ("bot", by_bots)]:
         groups = rows.group_by("day", dimension).len().drop_nulls()
         for day, value, count in groups.iter_rows():
             tallies[day].counts[dimension][value] = count
