@@ -11,7 +11,7 @@ from blogrec.core.files import BadInput
 
 _SEPARATORS = ",;\t|"
 _SYNONYMS = dict.fromkeys(["timestamp", "date", "datetime"], "time")
-_SYNONYMS |= dict.fromkeys(["email address", "email_address", "e-mail", "邮箱"], "email")
+_SYNONYMS |= dict.fromkeys(["emailaddress", "邮箱"], "email")
 _HEADER_WITHIN = 50
 # Small enough that the garbage collector never has many row lists to walk.
 _ROWS_AT_ONCE = 20_000
@@ -24,7 +24,8 @@ def read_table(
 ) -> Iterator[pl.DataFrame]:
     """Frames of trimmed text with the named columns and `line`. Absent optional ones are empty."""
     header_line, separator, header = _find_header(lines, required)
-    names = [_column_name(cell) for cell in header]
+    known = {_column_name(name): name for name in [*required, *optional]}
+    names = [known.get(_column_name(cell)) for cell in header]
     for name in [*required, *optional]:
         if names.count(name) > 1:
             raise BadInput(f"the header has two {name!r} columns.", line=header_line)
@@ -51,7 +52,8 @@ def refuse(bad_rows: pl.DataFrame, cause: str) -> None:
 
 
 def _column_name(cell: str) -> str:
-    name = re.sub(r"[\s_-]*(id|key|name|type)$", "", cell.strip().lower())
+    """Blind to case and to what stands between words."""
+    name = re.sub(r"(id|key|name|type)$", "", re.sub(r"[\s_-]", "", cell.lower()))
     return _SYNONYMS.get(name, name)
 
 
@@ -59,7 +61,7 @@ def _find_header(lines: Iterator[str], required: Sequence[str]) -> tuple[int, st
     for number, line in enumerate(islice(lines, _HEADER_WITHIN), 1):
         for separator in _SEPARATORS:
             cells = next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True))
-            if set(required) <= {_column_name(cell) for cell in cells}:
+            if set(map(_column_name, required)) <= {_column_name(cell) for cell in cells}:
                 return number, separator, cells
     raise BadInput(f"expected a header with the columns {','.join(required)}.", line=1)
 
