@@ -11,7 +11,18 @@ from django.utils.translation import gettext_lazy as _
 
 from analytics.addresses import searched_key
 from analytics.logs import undoing
-from analytics.models import Day, DayTally, Hit, LogImport, MarkedBot, Progress, Rollup, Shard, Site
+from analytics.models import (
+    Day,
+    DayChanges,
+    DayTally,
+    Hit,
+    LogImport,
+    MarkedBot,
+    Progress,
+    Rollup,
+    Shard,
+    Site,
+)
 from analytics.runs import live_run_id
 from blogrec.core.admin_base import LargeTableAdmin, ReadOnlyAdmin, TakingBackAdmin
 from hadoop.traffic_terms import METRICS
@@ -104,6 +115,11 @@ class RollupAdmin(ReadOnlyAdmin):
     list_select_related = ["log"]
     list_filter = ["date"]
     deferred = ["sums", "counts", "visits"]
+
+
+@admin.register(DayChanges)
+class DayChangesAdmin(ReadOnlyAdmin):
+    list_display = ["date", "count"]
 
 
 @admin.register(Progress)

@@ -9,9 +9,10 @@ from django.db.models import Count, F, QuerySet
 from django.utils.timezone import get_default_timezone
 
 from analytics.periods import Period, Unit
+from analytics.query import TrafficQuery
 from blogrec.behavior.guest_totals import QUARTER, totals_between
 from blogrec.behavior.models import Event, GuestEvent, Kind
-from blogrec.blog.models import Post
+from blogrec.blog.models import OldSlug, Post
 
 MEASURES: dict[int, str] = {Kind.VIEW: "views", Kind.LIKE: "likes", Kind.FAVORITE: "favorites"}
 
@@ -56,6 +57,13 @@ def top_posts(posts: QuerySet[Post], period: Period, most: int) -> list[tuple[Po
     best = sorted(found, key=lambda pk: [*(-found[pk][name] for name in MEASURES.values()), pk])
     by_id = posts.defer("body", "html", "toc").in_bulk(best[:most])
     return [(by_id[pk], _nothing() | found[pk]) for pk in best if pk in by_id]
+
+
+def traffic_of(posts: QuerySet[Post], period: Period) -> TrafficQuery:
+    """The views of these posts, under any name that they have had."""
+    old = OldSlug.objects.filter(post__in=posts).values_list("slug", flat=True)
+    slugs = [*posts.values_list("slug", flat=True), *old]
+    return TrafficQuery(period, pages=[f"/posts/{slug}/" for slug in slugs])
 
 
 def _nothing() -> Figures:

@@ -12,9 +12,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from django.conf import settings
-from django.db.models import QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery
 
-from analytics.models import Day, Progress, Rollup
+from analytics import places
+from analytics.models import Day, DayChanges, Progress, Rollup
 from analytics.runs import bots_of, live_run_id, zone_of
 from blogrec.core.background import OnAThread
 from blogrec.core.disk import if_there_is_room
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 # Raised when hits are described differently, as with a longer list of sources.
-RULES = 1
+RULES = 2
 # A file that was left behind may still be in use by a request.
 _SPARED_SECONDS = 120
 
@@ -34,6 +35,9 @@ _prepared_run = 0
 
 def days_with_raw_hits(run_id: int) -> QuerySet[Day]:
     days = Day.objects.served(run_id).defer("hours").exclude(date__in=Rollup.objects.values("date"))
+    # Read with the day and before its hits, so that a file never has less than its name says.
+    changes = DayChanges.objects.filter(date=OuterRef("date")).values("count")
+    days = days.annotate(changes=Subquery(changes))
     return days.filter(date__gte=Progress.get().dropped_before or date.min)
 
 
@@ -77,7 +81,8 @@ def prepare() -> None:
 
 
 def _path(day: Day) -> Path:
-    basis = key_of(repr((RULES, settings.ALLOWED_HOSTS, day.pk, day.run_id, day.hits)))
+    later = getattr(day, "changes", None), places.edition()
+    basis = key_of(repr((RULES, later, settings.ALLOWED_HOSTS, day.pk, day.run_id, day.hits)))
     return _folder() / f"{day.date}-{basis % 2**64:x}.parquet"
 
 

@@ -10,19 +10,23 @@ from hadoop.kernels.hits import HITS
 from hadoop.traffic_terms import milliseconds
 
 ROWS_A_FRAME = 100_000
-_CONSTANT = {"status": None, "method": "", "is_view": True}
-_STORED = [name for name in HITS if name != "time" and name not in _CONSTANT]
+_DERIVED = {
+    "status": pl.when("is_missing").then(404).cast(HITS["status"]),
+    "method": pl.lit(""),
+    "is_view": ~pl.col("is_missing"),
+}
+_STORED = {name: kind for name, kind in HITS.items() if name != "time" and name not in _DERIVED}
 
 
-def frame_of(hits: QuerySet[Hit]) -> pl.DataFrame:
-    """The columns of a shard, and the hits' `id`."""
-    rows = hits.values_list("pk", "time", *_STORED)
-    schema = {"id": pl.Int64(), **{name: HITS[name] for name in ["time", *_STORED]}}
+def frame_of(hits: QuerySet[Hit], more: pl.Schema | None = None) -> pl.DataFrame:
+    """The columns of a shard, the hits' `id`, and `more` of their fields."""
+    stored = {**_STORED, "is_missing": pl.Boolean(), **(more or {})}
+    rows = hits.values_list("pk", "time", *stored)
+    schema = {"id": pl.Int64(), "time": HITS["time"], **stored}
     frame = pl.DataFrame(
         [(pk, milliseconds(time), *rest) for pk, time, *rest in rows], schema, orient="row"
     )
-    constants = (pl.lit(value, HITS[name]).alias(name) for name, value in _CONSTANT.items())
-    return frame.with_columns(constants).select("id", *HITS.names())
+    return frame.with_columns(**_DERIVED).select("id", *HITS.names(), *(more or ()))
 
 
 def frames_of(hits: QuerySet[Hit]) -> Iterator[pl.DataFrame]:

@@ -93,6 +93,15 @@ class Hit(Countable):
     charset = models.CharField(_("character set"), max_length=20, blank=True)
     java = models.BooleanField(_("Java enabled"), default=False)
     cookies = models.BooleanField(_("cookies enabled"), default=False)
+    country = models.CharField(_("country"), max_length=2, blank=True, default="")
+    region = models.CharField(_("region"), max_length=100, blank=True, default="")
+    is_missing = models.BooleanField(_("page not found"), default=False)
+    # The tracker's name for this view, under which it later says how much was read.
+    view = KeyField(max_length=20, default="", editable=False)
+    seconds = models.PositiveSmallIntegerField(_("seconds on the page"), null=True, blank=True)
+    scroll = models.PositiveSmallIntegerField(_("percent scrolled"), null=True, blank=True)
+    # The sum of the visit's goals. It is on the first view, which doesn't tell when or where.
+    goals = models.PositiveSmallIntegerField(default=0, editable=False)
 
     class Meta:
         verbose_name = _("hit")
@@ -101,6 +110,20 @@ class Hit(Countable):
 
     def __str__(self) -> str:
         return self.url
+
+
+class DayChanges(models.Model):
+    """How often a day's hits were added to after they were stored, which outdates its file."""
+
+    date = models.DateField(_("date"), unique=True)
+    count = models.BigIntegerField(_("later reports"), default=0)
+
+    class Meta:
+        verbose_name = _("day's later reports")
+        verbose_name_plural = _("days' later reports")
+
+    def __str__(self) -> str:
+        return self.date.isoformat()
 
 
 class LogImport(models.Model):

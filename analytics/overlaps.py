@@ -8,9 +8,11 @@ from collections.abc import Iterable
 import numpy as np
 import polars as pl
 
+from analytics.client_hints import REDUCED_AGENT
 from hadoop.kernels.hits import per_distinct, with_agents
 from hadoop.kernels.tally import UNNAMED
 from hadoop.traffic_terms import SLOT, key_of
+from hadoop.user_agents import describe
 
 # The tracker reports once the page has loaded, and the log's clock may be another machine's.
 MARGIN = 60_000
@@ -21,6 +23,8 @@ _SPANS = pl.Schema(
 )
 # The common log format names no agent.
 _ANY_DEVICE = key_of("\t")
+# Nor does a log know the phone's brand where only the tracker was told it.
+_ANY_PHONE = key_of(f"{describe(REDUCED_AGENT).os}\t{describe(REDUCED_AGENT).brand}")
 
 
 def spans_of_visits(days: Iterable[np.ndarray]) -> pl.DataFrame:
@@ -51,7 +55,8 @@ def seen_before(hits: pl.DataFrame, spans: pl.DataFrame) -> pl.Series:
         if others.is_empty():
             continue
         views = _views(hits).filter(pl.col("is_tracked") == kind).sort("time")
-        is_any = pl.col("device") == _ANY_DEVICE
+        device = pl.col("device")
+        is_any = (device == _ANY_DEVICE) | ((device == _ANY_PHONE) & ~pl.col("is_tracked"))
         is_seen[_within(views, others, ["address", "device"])] = True
         is_seen[_within(views.filter(is_any), others, ["address"])] = True
         is_seen[_within(views, others.filter(is_any), ["address"])] = True

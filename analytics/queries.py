@@ -7,11 +7,11 @@ from datetime import date, datetime, timedelta
 from itertools import groupby
 from typing import Any
 
-from django.db.models import Max, Min
+from django.db.models import Max, Min, Sum
 from django.utils import timezone
 
 from analytics.addresses import is_own_host
-from analytics.models import Day, DayTally, Hit, MarkedBot, Shard
+from analytics.models import Day, DayChanges, DayTally, Hit, MarkedBot, Shard
 from analytics.periods import Period, Unit
 from analytics.runs import live_run_id
 from blogrec.core.bulk import batches
@@ -122,4 +122,5 @@ def has_uncounted_logs() -> bool:
 def figures_version() -> str:
     """Changes whenever any figure may have."""
     run_id = live_run_id()
-    return f"{run_id}-{Hit.objects.filter(counted_by__gt=run_id).count()}"
+    changes = DayChanges.objects.aggregate(all=Sum("count", default=0))["all"]
+    return f"{run_id}-{changes}-{Hit.objects.filter(counted_by__gt=run_id).count()}"

@@ -68,6 +68,7 @@ TRAFFIC_INTERVAL = env.number("BLOGREC_TRAFFIC_INTERVAL", 300)
 # None leaves these two to the site's own defaults, which an upgrade keeps.
 TRAFFIC_RETENTION_DAYS = env.if_set("BLOGREC_TRAFFIC_RETENTION_DAYS", env.number, 0, minimum=0)
 TRAFFIC_HASH_ADDRESSES = env.if_set("BLOGREC_TRAFFIC_HASH_ADDRESSES", env.flag)
+GEOIP_FILE = env.text("BLOGREC_GEOIP_FILE", "")
 PHONE_INTERVAL = env.number("BLOGREC_PHONE_INTERVAL", 3600)
 PHONE_HDFS_FOLDER = env.text("BLOGREC_PHONE_HDFS_FOLDER", "/ana/phone")
 
@@ -150,6 +151,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "blogrec.transfer.redirects.old_url_middleware",
+    "analytics.web.goals.goal_middleware",
 ]
 
 # The owner's templates and static files, which are found before ours.

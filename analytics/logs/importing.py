@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 from django.db import transaction
 
+from analytics import places
 from analytics.logs.files import HOPELESS, PROBLEMS_SHOWN, Problem, sole_import
 from analytics.logs.parsing import EXPECTED, LogParser
 from analytics.logs.reading import read_chunks
@@ -27,6 +28,11 @@ class Outcome:
 
 
 def import_log(path: Path) -> Outcome:
+    if places.is_unreadable():
+        # Once the addresses are hashed, it is too late to look them up.
+        refusal = BadInput("this is not an MMDB file that can be read. Replace it, or remove it.")
+        refusal.path = places.database_path()
+        raise refusal
     outcome = Outcome(LogImport(name=path.name.encode(errors="replace").decode()[:255]))
     with sole_import(logs_folder()) as scratch:
         try:

@@ -8,6 +8,8 @@ from analytics.addresses import as_hex, hashes_addresses, stored_address
 from analytics.logs.caddy import caddy_rows
 from analytics.logs.clients import with_clients
 from analytics.logs.files import LONGEST_LINE
+from analytics.own_views import WORK_PAGES
+from analytics.places import Place, places_of
 from hadoop.kernels.hits import HITS, per_distinct
 from hadoop.traffic_terms import FIRST_YEAR, LAST_YEAR, key_of, milliseconds
 
@@ -30,8 +32,8 @@ _STATIC_FILE = (
     r"|mp[34]|mpe?g|m4a|og[gv]|webm|wav|flv|swf|mov|avi|pdf|docx?|xlsx?|pptx?"
     r"|zip|t?gz|tar|bz2|xz|zst|7z|rar|jar|exe|dmg|iso|apk|deb|rpm)(?:[?#]|$)"
 )
-# What this site's pages and monitors fetch in the background. A dashboard polls its own address.
-_NO_PAGE = r"^/(?:api/v1/|dashboard/|healthz(?:[?/]|$)|posts/[^/?]+/read-next/)"
+# What this site's pages and monitors fetch in the background.
+_NO_PAGE = WORK_PAGES + r"|^/(?:api/v1/|healthz(?:[?/]|$)|posts/[^/?]+/read-next/)"
 _TRACKER_FIELDS = 16
 # A title can hold the separator, so what follows it is counted from the end.
 _FROM_END = {"screen": -12, "language": -10, "referrer": -5, "agent": -4, "visitor": -3}
@@ -174,6 +176,7 @@ def _with_addresses(rows: pl.DataFrame) -> pl.DataFrame:
     found = [(text, *stored) for text in texts if (stored := stored_address(text, hashed))]
     schema = {"written": pl.String, "address": pl.String, "address_key": pl.Int64}
     addresses = pl.DataFrame(found, schema, orient="row")
+    rows = rows.join(places_of(texts), "address", "left")
     return rows.rename({"address": "written"}).join(addresses, "written", "left")
 
 
@@ -201,4 +204,4 @@ def _finished(rows: pl.DataFrame) -> pl.DataFrame:
     rows = rows.with_columns(visitor=pl.when(is_tracked).then("visitor").otherwise(by_agent))
     texts = rows.select(pl.concat_str("time", "visitor", "identity", separator=" ")).to_series()
     fingerprints = pl.Series([key_of(text) for text in texts.to_list()], dtype=pl.Int64)
-    return rows.select(*HITS.names(), fingerprint=fingerprints)
+    return rows.select(*HITS.names(), *Place._fields, fingerprint=fingerprints)

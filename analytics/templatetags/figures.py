@@ -13,6 +13,11 @@ def percent(share: float) -> str:
 
 
 @register.filter
+def minutes(seconds: float) -> str:
+    return "{}:{:02}".format(*divmod(round(seconds), 60))
+
+
+@register.filter
 def readable_url(url: str) -> str:
     return unquote(url)
 

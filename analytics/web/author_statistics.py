@@ -18,9 +18,12 @@ from rest_framework import permissions, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from analytics.authors import MEASURES, reception, top_posts
+from analytics.authors import MEASURES, reception, top_posts, traffic_of
+from analytics.live import refresh
 from analytics.periods import DEFAULT_DAYS, Period, Unit
+from analytics.web import labels
 from analytics.web.api.base import MetricsView
+from analytics.web.api.serializers import BreakdownRowSerializer, ReadingSerializer
 from analytics.web.forms import PeriodForm
 from blogrec.accounts.models import User
 from blogrec.blog.models import Post
@@ -28,6 +31,7 @@ from blogrec.webkit.downloads import csv_download
 from blogrec.webkit.guards import signed_in_user
 
 TOP_POSTS = 50
+TOP_SOURCES = 20
 _LABELS = {"views": _("Views"), "likes": _("Likes"), "favorites": _("Favorites")}
 _PRESETS = {7: _("7 days"), 30: _("30 days"), 90: _("90 days"), 365: _("12 months")}
 
@@ -69,7 +73,10 @@ def page(request: HttpRequest) -> HttpResponse:
 
 def _figures(posts: QuerySet[Post], period: Period) -> dict[str, Any]:
     now, before = reception(posts, period), reception(posts, period.previous())
-    return {
+    traffic = _traffic(posts, period)
+    for row in traffic["sources"]:
+        row["label"] = labels.value_label("source", row["value"])
+    return traffic | {
         "totals": [(label, now.totals[it], before.totals[it]) for it, label in _LABELS.items()],
         "labels": [_bucket_label(bucket, period.unit) for bucket in now.series],
         "series": {
@@ -77,6 +84,17 @@ def _figures(posts: QuerySet[Post], period: Period) -> dict[str, Any]:
             for name, label in _LABELS.items()
         },
         "top_posts": top_posts(posts, period, TOP_POSTS),
+    }
+
+
+def _traffic(posts: QuerySet[Post], period: Period) -> dict[str, Any]:
+    refresh()
+    query = traffic_of(posts, period)
+    sources = query.breakdowns(["source"])["source"][:TOP_SOURCES]
+    return {
+        "reading": query.reading(),
+        "sources": [{"value": value, "count": count} for value, count in sources],
+        "days_without_raw_hits": query.days_left_out,
     }
 
 
@@ -108,6 +126,11 @@ class StatisticsSerializer(serializers.Serializer[Any]):
     previous = ReceptionSerializer(help_text="Of as many days, just before these.")
     series = ReceptionBucketSerializer(many=True)
     posts = PostReceptionSerializer(many=True, help_text=f"The {TOP_POSTS} most viewed.")
+    reading = ReadingSerializer()
+    sources = BreakdownRowSerializer(many=True, help_text=f"The {TOP_SOURCES} largest.")
+    days_without_raw_hits = serializers.ListField(
+        child=serializers.DateField(), help_text="`reading` and `sources` leave these out."
+    )
 
 
 class StatisticsView(MetricsView):
@@ -137,7 +160,7 @@ class StatisticsView(MetricsView):
             rows = (list(row.values()) for row in series)
             return csv_download("statistics", ["start", *MEASURES.values()], rows)
         best = top_posts(posts, period, TOP_POSTS)
-        answer = {
+        answer = _traffic(posts, period) | {
             "by": period.unit.value,
             "totals": now.totals,
             "previous": reception(posts, period.previous()).totals,

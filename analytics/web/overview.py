@@ -8,10 +8,12 @@ from django.utils.translation import gettext as _
 
 from analytics import queries
 from analytics.periods import Period, Unit
+from analytics.places import Place
 from analytics.query import OF_VISITS, TrafficQuery
 from analytics.shares import rounded_shares
 from analytics.web import labels
 from analytics.web.forms import FILTERS
+from blogrec.transfer.models import Redirect
 
 TOP_ROWS = 8
 
@@ -58,6 +60,9 @@ def figures(query: TrafficQuery, metric: str) -> dict[str, Any]:
             "series": lines,
         },
         "bounce_rate": query.bounce_rate(),
+        "reading": query.reading(),
+        "goals": goal_rows(query.goals_by_source()[:TOP_ROWS]),
+        "missing": missing_rows(query.missing_pages(TOP_ROWS)),
         "is_comparable": is_comparable,
         "cards": cards(query),
     }
@@ -65,7 +70,37 @@ def figures(query: TrafficQuery, metric: str) -> dict[str, Any]:
 
 def cards(query: TrafficQuery) -> list[dict[str, Any]]:
     found = query.breakdowns(labels.DIMENSIONS)
+    for name in Place._fields:
+        if not any(value for value, _count in found[name]):
+            del found[name]
     return [card(name, counts, slice(TOP_ROWS)) for name, counts in found.items()]
+
+
+def goal_rows(sources: list[dict[str, Any]]) -> dict[str, Any]:
+    rows = [
+        {
+            "label": labels.value_label("source", row["source"]),
+            "filter": {"source": row["source"], "page": None},
+            "visits": row["visits"],
+            "counts": [row[name] for name in labels.GOALS],
+        }
+        for row in sources
+    ]
+    is_any = any(any(row["counts"]) for row in rows)
+    return {"titles": list(labels.GOALS.values()), "rows": rows, "is_any": is_any}
+
+
+def missing_rows(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    redirected = Redirect.among([row["page"] for row in rows])
+    return [
+        row
+        | {
+            "is_redirected": row["page"] in redirected,
+            # Not another site's page, nor one whose name was blanked.
+            "is_ours": row["page"].startswith("/") and "/-/" not in row["page"],
+        }
+        for row in rows
+    ]
 
 
 def chosen_filters(query: TrafficQuery) -> list[dict[str, Any]]:

@@ -8,7 +8,7 @@ from django.templatetags.static import static
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from analytics import queries
+from analytics import places, queries
 from analytics.devices import DIMENSIONS, Share, device_shares
 from analytics.live import refresh
 from analytics.models import MarkedBot, Progress, Site
@@ -44,7 +44,10 @@ def traffic(request: HttpRequest) -> HttpResponse:
         return render(request, "analytics/partials/visitors_now.html", context)
     refresh()
     context |= overview.figures(form.query, form.cleaned_data["metric"] or "pv")
-    context |= _asked(form) | {"is_waiting": queries.has_uncounted_logs()}
+    context |= _asked(form) | {
+        "lacks_places": places.is_unreadable(),
+        "is_waiting": queries.has_uncounted_logs(),
+    }
     if "X-Figures-Version" in request.headers:
         return render(request, "analytics/partials/update.html", context | {"is_update": True})
     context["presets"] = overview.presets(form.query.period)
@@ -67,6 +70,30 @@ def breakdown(request: HttpRequest) -> HttpResponse:
     if not form.query.needs_raw_hits(dimension):
         del context["days_left_out"]
     return render(request, "analytics/breakdown.html", context)
+
+
+@require_safe
+@staff_only
+def goals(request: HttpRequest) -> HttpResponse:
+    respell_page_filter(request)
+    if not (form := QueryForm(request.GET)).is_valid():
+        return render(request, "analytics/goals.html", {"form": form}, status=400)
+    refresh()
+    page = page_of(request, form.query.goals_by_source(), _ROWS_A_PAGE)
+    context = {"page": page, "goals": overview.goal_rows(list(page))}
+    return render(request, "analytics/goals.html", _asked(form) | context)
+
+
+@require_safe
+@staff_only
+def missing(request: HttpRequest) -> HttpResponse:
+    respell_page_filter(request)
+    if not (form := QueryForm(request.GET)).is_valid():
+        return render(request, "analytics/missing.html", {"form": form}, status=400)
+    refresh()
+    page = page_of(request, form.query.missing_pages(), _ROWS_A_PAGE)
+    context = {"page": page, "missing": overview.missing_rows(list(page))}
+    return render(request, "analytics/missing.html", _asked(form) | context)
 
 
 def _asked(form: QueryForm) -> dict[str, Any]:

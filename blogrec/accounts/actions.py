@@ -9,6 +9,7 @@ from rest_framework.authtoken.models import Token
 
 from blogrec.accounts import emails, roles
 from blogrec.accounts.models import User
+from blogrec.core.goals import Goal, reach
 
 PROFILE_FIELDS = ["nickname", "bio", "website", "email", "phone", "language", "suggestion_language"]
 CURRENT_PASSWORD_HELP = gettext_lazy("Needed only to change your email.")
@@ -49,6 +50,7 @@ def register(
             emails.change(user, address, origin)
     except IntegrityError:
         raise taken from None
+    reach(Goal.registration)
     return user
 
 

@@ -21,6 +21,7 @@ from blogrec.blog.models import Post
 from blogrec.core.bulk import batches, with_breaks
 from blogrec.core.compiled import compiled
 from blogrec.core.disk import if_there_is_room
+from blogrec.core.goals import Goal, reach
 from blogrec.notifications.actions import notify, withdraw
 from blogrec.notifications.models import Notification
 
@@ -93,6 +94,8 @@ def add_event(reader: Reader, post: Post, kind: Kind) -> None:
         if lock_posts([post.pk]) and not existing.exists():
             if _store_event(reader, post, kind):
                 _count([post.pk], kind, +1)
+                if kind == Kind.LIKE:
+                    reach(Goal.like)
             if kind == Kind.LIKE and reader.viewer.is_authenticated:
                 notify(post.author_id, reader.viewer.pk, Notification.Kind.LIKE, post_id=post.pk)
     _refresh_counter(post, kind)

@@ -14,6 +14,7 @@ from blogrec.behavior.actions import lock_posts
 from blogrec.blog.models import Post
 from blogrec.comments.models import Comment, readable_by, recount
 from blogrec.core.bulk import batches
+from blogrec.core.goals import Goal, reach
 from blogrec.core.markdown import plain_text
 from blogrec.friends.rules import not_blocked
 from blogrec.notifications.actions import notify, notify_all, withdraw_for_comments
@@ -51,6 +52,7 @@ def add_comment(author: User, post: Post, body: str, parent_id: int | None = Non
         if post.comments.count() >= MAX_PER_POST:
             raise ValidationError(_("A post can have up to %d comments.") % MAX_PER_POST)
         _store(comment)
+    reach(Goal.comment)
     return comment
 
 

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from blogrec.accounts.models import User
 from blogrec.blog.site_state import site_state
+from blogrec.core.goals import Goal, reach
 from blogrec.core.languages import reader_language
 from blogrec.mail import outbox
 from blogrec.mail.models import Mail
@@ -150,6 +151,8 @@ def forget_old_requests(**_: Any) -> None:
 
 def _subscribe(email: str, language: str, user_id: int | None) -> None:
     subscriber = Subscriber.objects.get_or_create(email=email)[0]
+    if not subscriber.next_digest_at:
+        reach(Goal.subscription)
     subscriber.language, subscriber.source = language, Subscriber.Source.FORM
     subscriber.user_id = subscriber.user_id or user_id
     subscriber.next_digest_at = subscriber.next_digest_at or timezone.now() + WEEK

@@ -72,6 +72,14 @@ class Redirect(models.Model):
         self.fingerprint = old_urls.fingerprint(self.path)
         super().save(*args, **kwargs)
 
+    @classmethod
+    def among(cls, paths: list[str]) -> set[str]:
+        """Those that have a redirect."""
+        marks = {path: old_urls.fingerprint(old_urls.normal_path(path)) for path in paths}
+        stored = cls.objects.filter(fingerprint__in=marks.values())
+        known = set(stored.values_list("fingerprint", flat=True))
+        return {path for path, mark in marks.items() if mark in known}
+
 
 class PlaceRedirect(models.Model):
     """An old URL of a category, tag or image."""

@@ -38,16 +38,17 @@ def posts(db):
         make_post(title, status=status)
 
 
-def assert_redacted():
+def assert_redacted(cases=CASES):
     stored = Hit.objects.order_by("pk").values_list("url", "referrer", "title")
-    assert list(stored) == [(url, url, title) for _, url, title in CASES]
+    assert list(stored) == [(url, url, title) for _, url, title in cases]
 
 
 def test_secrets_and_the_names_of_hidden_posts_are_never_recorded(client):
     for path, *_ in CASES:
         url = f"http://testserver{path}"
         client.post("/track/", {"url": url, "referrer": url, "title": "A title", "visitor": "v"})
-    assert_redacted()
+    # The tracker's views of these are not stored at all.
+    assert_redacted([it for it in CASES if not it[0].startswith(("/me/posts/", "/moderation/"))])
 
 
 @pytest.mark.parametrize("host", ["", "https://blog.example"])

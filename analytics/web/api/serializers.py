@@ -2,6 +2,8 @@ from typing import Any
 
 from rest_framework import serializers
 
+from analytics.query import GOALS
+
 
 class FiguresSerializer(serializers.Serializer[Any]):
     pv = serializers.IntegerField(help_text="Page views by people.")
@@ -17,7 +19,35 @@ class BucketSerializer(FiguresSerializer):
     date = serializers.CharField(help_text="The bucket's first day, or the start of its hour.")
 
 
-class PeriodSerializer(serializers.Serializer[Any]):
+class ReadingSerializer(serializers.Serializer[Any]):
+    time_on_page = serializers.FloatField(allow_null=True, help_text="The mean, in seconds.")
+    scroll_depth = serializers.FloatField(allow_null=True, help_text="The mean, from 0 to 1.")
+    read_to_end = serializers.FloatField(allow_null=True, help_text="Of measured views, 0 to 1.")
+
+
+class PageViewsSerializer(serializers.Serializer[Any]):
+    page = serializers.CharField()
+    views = serializers.IntegerField()
+
+
+class PageReadingSerializer(PageViewsSerializer, ReadingSerializer):
+    pass
+
+
+class SourceGoalsSerializer(serializers.Serializer[Any]):
+    def get_fields(self) -> dict[str, Any]:
+        # Declared, `source` would hide the attribute that every field has.
+        counts = {name: serializers.IntegerField() for name in ("visits", *GOALS)}
+        return {"source": serializers.CharField(help_text="Empty if direct."), **counts}
+
+
+class MissingPageSerializer(serializers.Serializer[Any]):
+    page = serializers.CharField()
+    referrer = serializers.CharField(help_text="The page that linked to it. Empty if unknown.")
+    count = serializers.IntegerField()
+
+
+class PeriodSerializer(ReadingSerializer):
     first_day = serializers.DateField()
     last_day = serializers.DateField()
     totals = FiguresSerializer()
@@ -40,7 +70,7 @@ class RightNowSerializer(serializers.Serializer[Any]):
 class BreakdownRowSerializer(serializers.Serializer[Any]):
     value = serializers.CharField(help_text="Empty if unknown.")
     count = serializers.IntegerField(
-        help_text="Page views; for entry and exit, visits; for bots, hits."
+        help_text="Page views; for entry, exit and goal, visits; for bots, hits."
     )
 
 

@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from django.http import HttpResponseBase
@@ -58,6 +58,7 @@ class SeriesView(MetricsView):
 def _figures(query: TrafficQuery) -> dict[str, Any]:
     period, series = query.period, query.series()
     return {
+        **query.reading(),
         "bounce_rate": query.bounce_rate(),
         "days_without_raw_hits": query.days_left_out,
         "first_day": period.first,
@@ -112,6 +113,43 @@ class BreakdownView(TableView):
         if query.needs_raw_hits(dimension) and query.days_left_out:
             response["X-Days-Left-Out"] = len(query.days_left_out)
         return response
+
+
+class RawTableView(TableView):
+    def answer(self, name: str, ask: Callable[[TrafficQuery], Sequence[Any]]) -> HttpResponseBase:
+        query = self.valid_query(QueryForm).query
+        refresh()
+        response = self.table(f"{name}-{query.period.first}-{query.period.last}", ask(query))
+        if query.days_left_out:
+            response["X-Days-Left-Out"] = len(query.days_left_out)
+        return response
+
+
+class ReadingView(RawTableView):
+    serializer_class = serializers.PageReadingSerializer
+
+    @extend_schema(parameters=_QUERY, responses=_or_csv(serializer_class(many=True)))
+    def get(self, request: Request) -> HttpResponseBase:
+        """Each page's time on page, scroll depth and share read to the end."""
+        return self.answer("reading", TrafficQuery.reading_by_page)
+
+
+class GoalsView(RawTableView):
+    serializer_class = serializers.SourceGoalsSerializer
+
+    @extend_schema(parameters=_QUERY, responses=_or_csv(serializer_class(many=True)))
+    def get(self, request: Request) -> HttpResponseBase:
+        """Each source's visits, and how many of them reached each goal."""
+        return self.answer("goals", TrafficQuery.goals_by_source)
+
+
+class MissingView(RawTableView):
+    serializer_class = serializers.MissingPageSerializer
+
+    @extend_schema(parameters=_QUERY, responses=_or_csv(serializer_class(many=True)))
+    def get(self, request: Request) -> HttpResponseBase:
+        """The pages that people asked for and didn't find, by referrer."""
+        return self.answer("missing", TrafficQuery.missing_pages)
 
 
 class DevicesView(TableView):

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from blogrec.transfer.web import api, views
+from blogrec.transfer.web import api, new_redirect, views
 
 urlpatterns = [
     path("me/import/", views.import_page, name="import"),
@@ -8,6 +8,7 @@ urlpatterns = [
     path("me/export/", views.export_page, name="export"),
     path("me/export/mine/", views.export_own, name="export-own"),
     path("me/export/site/", views.export_site, name="export-site"),
+    path("settings/redirects/new/", new_redirect.page, name="add-redirect"),
 ]
 api_patterns = [
     path("import/", api.ImportView.as_view(), name="import"),
