@@ -19,7 +19,7 @@ test-browser: .venv/.has-test
 
 # Needs jekyll, npm and micromamba; installs Hugo and Hexo in the user's cache.
 test-generators: .venv/.has-test
-	$(BIN)/python -m pytest -m generators tests/transfer
+	$(BIN)/python -m pytest -m generators tests/transfer tests/mirror
 
 test-model: .venv/.has-test .venv/.model-downloaded
 	$(BIN)/python -m pytest -n auto -m "model and not hadoop"

@@ -111,6 +111,7 @@ INSTALLED_APPS = [
     "blogrec.comments",
     "blogrec.follows",
     "blogrec.meaning",
+    "blogrec.mirror",
     "blogrec.behavior",
     "blogrec.blog",
     "blogrec.friends",

@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from django.contrib.auth.models import AnonymousUser
 from django.core.cache import cache
 
+from blogrec.accounts.models import User, Viewer
 from blogrec.behavior.readers import Reader
 from blogrec.blog.models import Post
 from hadoop.ranking.picks import FOLLOWED, Pick
@@ -25,9 +27,11 @@ _Placed = list[tuple[Pick, str, int]]
 class Suggestions(Sequence[Suggestion]):
     """A ranking whose posts and reasons are fetched only for the slice that is shown."""
 
-    def __init__(self, ranker: Ranker, picks: list[Pick], *, as_cards: bool) -> None:
+    def __init__(
+        self, ranker: Ranker, picks: list[Pick], *, as_cards: bool, shown_to: Viewer | None = None
+    ) -> None:
         self.ranker, self._placed = ranker, _placed(picks, Place.FOR_YOU)
-        self._as_cards = as_cards
+        self._as_cards, self._shown_to = as_cards, shown_to
 
     def __len__(self) -> int:
         return len(self._placed)
@@ -38,7 +42,7 @@ class Suggestions(Sequence[Suggestion]):
     def __getitem__(self, index: Any) -> Any:
         if not isinstance(index, slice):
             return self[:][index]
-        return _shown(self.ranker, self._placed[index], self._as_cards)
+        return _shown(self.ranker, self._placed[index], self._as_cards, self._shown_to)
 
 
 def suggestions_for(
@@ -56,6 +60,15 @@ def suggestions_for(
     if not kept:
         cache.set(keys[0], [tuple(pick) for pick in picks], _PAGING_SECONDS)
     return Suggestions(ranker, picks, as_cards=as_cards)
+
+
+def public_suggestions_for(user: User) -> Suggestions:
+    """For another system to show. Neither a post nor a reason tells of what only the user sees."""
+    ranker, guest = Ranker(Reader(user)), AnonymousUser()
+    picks = ranker.for_reader(LIST_LENGTH)
+    public = visible_titles(guest, [pick.post for pick in picks])
+    picks = [pick for pick in picks if pick.post in public]
+    return Suggestions(ranker, picks, as_cards=True, shown_to=guest)
 
 
 def related_posts(reader: Reader, post: Post, *, as_cards: bool = False) -> list[Suggestion]:
@@ -76,7 +89,9 @@ def _placed(picks: list[Pick], place: Place) -> _Placed:
     return [(pick, place.value, slot) for slot, pick in enumerate(picks, 1)]
 
 
-def _shown(ranker: Ranker, placed: _Placed, as_cards: bool) -> list[Suggestion]:
+def _shown(
+    ranker: Ranker, placed: _Placed, as_cards: bool, shown_to: Viewer | None = None
+) -> list[Suggestion]:
     picks = ranker.explained([pick for pick, _, _ in placed])
     posts = eligible_headlines(ranker.reader, [pick.post for pick in picks])
     # Naming what is followed takes a post's labels and author.
@@ -85,7 +100,8 @@ def _shown(ranker: Ranker, placed: _Placed, as_cards: bool) -> list[Suggestion]:
     ]
     if whole:
         posts |= Post.objects.as_cards().in_bulk(whole)
-    causes = visible_titles(ranker.reader.viewer, {pick.cause for pick in picks if pick.cause})
+    viewer = shown_to or ranker.reader.viewer
+    causes = visible_titles(viewer, {pick.cause for pick in picks if pick.cause})
     follows = ranker.offer.follows if any(pick.reason == FOLLOWED for pick in picks) else {}
     trends = ranker.results.model.trends
     return [

@@ -1,6 +1,6 @@
 """Reading CSV `user,post,event[,time]`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import polars as pl
 
@@ -26,8 +26,12 @@ _SCHEMA = pl.Schema(
 
 def read_events(lines: Iterator[str], times: TimeReader) -> pl.DataFrame:
     """Columns `line`, `user`, `post`, `kind` and `time` (Unix seconds or null)."""
-    frames = [_typed(frame) for frame in read_table(lines, ["user", "post", "event"], ["time"])]
-    events = pl.concat([pl.DataFrame(schema=_SCHEMA), *frames])
+    return events_in(read_table(lines, ["user", "post", "event"], ["time"]), times)
+
+
+def events_in(tables: Iterable[pl.DataFrame], times: TimeReader) -> pl.DataFrame:
+    """The same, from frames of text with the file's columns and `line`."""
+    events = pl.concat([pl.DataFrame(schema=_SCHEMA), *map(_typed, tables)])
     other = events.select("unread_time", "line").drop_nulls()
     other = other.unique("unread_time", keep="first", maintain_order=True)
     times.learn_order(other["unread_time"])

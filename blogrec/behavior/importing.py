@@ -16,6 +16,7 @@ from blogrec.core.bulk import batches, fetch_rows, insert_rows, values_by_key
 from blogrec.core.progress import progress
 from blogrec.core.tables import refuse
 
+CREATING_HINT = " Import the posts first, or pass --create-posts."
 _IDENTITY = ["user", "post", "kind"]
 _COLUMNS = [*_IDENTITY, "time"]
 
@@ -66,7 +67,7 @@ def _post_ids(events: pl.DataFrame, create: bool) -> tuple[dict[str, int], int]:
     if not create:
         refuse(
             events.filter(pl.col("post") == missing[0]),
-            "there is no post {post!r}. Import the posts first, or pass --create-posts.",
+            "there is no post {post!r}." + CREATING_HINT,
         )
     create_empty_posts(missing)
     return ids | values_by_key(Post.objects.all(), "key", missing), len(missing)

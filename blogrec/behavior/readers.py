@@ -4,7 +4,9 @@ import secrets
 from dataclasses import dataclass
 from typing import Any, Self
 
+from django.contrib.auth.models import AnonymousUser
 from django.contrib.sessions.backends.base import SessionBase
+from django.contrib.sessions.backends.signed_cookies import SessionStore
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.crypto import salted_hmac
@@ -25,6 +27,13 @@ class Reader:
     @classmethod
     def of(cls, request: HttpRequest) -> Self:
         return cls(request.user, request.session, request.META.get("REMOTE_ADDR", ""))
+
+    @classmethod
+    def guest_named(cls, name: str, address: str) -> Self:
+        """One who keeps no cookies. Their session is never saved."""
+        session = SessionStore()
+        session[GUEST_SESSION_KEY] = name
+        return cls(AnonymousUser(), session, address)
 
     @property
     def key(self) -> int | str | None:

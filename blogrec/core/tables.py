@@ -24,8 +24,8 @@ def read_table(
 ) -> Iterator[pl.DataFrame]:
     """Frames of trimmed text with the named columns and `line`. Absent optional ones are empty."""
     header_line, separator, header = _find_header(lines, required)
-    known = {_column_name(name): name for name in [*required, *optional]}
-    names = [known.get(_column_name(cell)) for cell in header]
+    known = {column_name(name): name for name in [*required, *optional]}
+    names = [known.get(column_name(cell)) for cell in header]
     for name in [*required, *optional]:
         if names.count(name) > 1:
             raise BadInput(f"the header has two {name!r} columns.", line=header_line)
@@ -51,7 +51,7 @@ def refuse(bad_rows: pl.DataFrame, cause: str) -> None:
         raise BadInput(cause.format(**shown), line=row["line"])
 
 
-def _column_name(cell: str) -> str:
+def column_name(cell: str) -> str:
     """Blind to case and to what stands between words."""
     name = re.sub(r"(id|key|name|type)$", "", re.sub(r"[\s_-]", "", cell.lower()))
     return _SYNONYMS.get(name, name)
@@ -61,7 +61,7 @@ def _find_header(lines: Iterator[str], required: Sequence[str]) -> tuple[int, st
     for number, line in enumerate(islice(lines, _HEADER_WITHIN), 1):
         for separator in _SEPARATORS:
             cells = next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True))
-            if set(map(_column_name, required)) <= {_column_name(cell) for cell in cells}:
+            if set(map(column_name, required)) <= {column_name(cell) for cell in cells}:
                 return number, separator, cells
     raise BadInput(f"expected a header with the columns {','.join(required)}.", line=1)
 

@@ -2,6 +2,7 @@ from dataclasses import dataclass, field
 
 from blogrec.core.times import TimeReader
 from blogrec.transfer.images import Images
+from blogrec.transfer.mirroring import Mirror
 from blogrec.transfer.report import Report
 
 
@@ -14,5 +15,6 @@ class Context:
     report: Report
     # For posts that name none.
     author: str = ""
+    mirror: Mirror | None = None
     # Old URLs of what is not a post, each with the path that it leads to.
     places: dict[str, str] = field(default_factory=dict)

@@ -16,6 +16,7 @@ from blogrec.transfer.folders import DiskFolder, Folder, ZipFolder
 from blogrec.transfer.images import Images
 from blogrec.transfer.markdown import posts as markdown
 from blogrec.transfer.markdown.site import MARKDOWN, SourceSite
+from blogrec.transfer.mirroring import Mirror
 from blogrec.transfer.records import Person, PostRecord
 from blogrec.transfer.report import Report
 from blogrec.transfer.store import store_posts
@@ -29,26 +30,31 @@ def import_posts(
     accounts: Mapping[str, str] | None = None,
     importer: str = "",
     source: str = "",
+    mirror: str = "",
     date_order: str | None = None,
     dry_run: bool = False,
     copy_images: bool = False,
     on_progress: Callable[[int], None] | None = None,
 ) -> Report:
-    """`accounts` maps authors to usernames. Raises BadInput, with the file and the cause."""
+    """`accounts` maps authors to usernames, and `mirror` is a `blog_address`.
+
+    Raises BadInput, with the file and the cause.
+    """
     report = Report(dry_run)
     author = author and meant_username(author)
     accounts = {old: meant_username(typed) for old, typed in (accounts or {}).items()}
     name = path.resolve().name.encode(errors="replace").decode()[:255]
     try:
         with Images(report, download=copy_images and not dry_run) as images:
-            context = Context(TimeReader(date_order), images, report, author)
+            originals = Mirror(mirror, report) if mirror else None
+            context = Context(TimeReader(date_order), images, report, author, originals)
             records = _records(path, context)
             if source:
                 records = (replace(record, source=sources.named(source)) for record in records)
             if on_progress:
                 records = _counted(records, on_progress)
             authors = Authors(accounts, {author, importer})
-            store_posts(records, report, images, authors, name, context.places)
+            store_posts(records, report, images, authors, name, context.places, originals)
     except BadInput as error:
         error.path = error.path or path
         raise

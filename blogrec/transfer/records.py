@@ -101,6 +101,9 @@ class PostRecord:
     summary: str = ""
     cover: str = ""
     old_urls: tuple[str, ...] = ()
+    # Exactly where its generator publishes it, from the blog's front page. Empty if that can't be
+    # worked out, and None for a format that does not tell.
+    address: str | None = None
     # The slugs that it had on this kind of site, the first one first.
     old_slugs: tuple[str, ...] = ()
     # Records of one import that share this are linked as translations.
@@ -143,6 +146,7 @@ class PostRecord:
         _check(
             "tags, summary, aliases", "".join([*self.tags, self.summary, *self.old_urls]), 100_000
         )
+        _check("url", self.address or "", 10_000)
         self.old_slugs = tuple(filter(None, map(slugs.usable_slug, self.old_slugs)))
         paths = dict.fromkeys(map(normal_path, self.old_urls))
         self.old_urls = tuple(path for path in paths if path != "/")

@@ -21,6 +21,7 @@ class Total(models.TextChoices):
     COMMENTS = "comments", _("Comments")
     IMAGES = "images", _("Images")
     REDIRECTS = "redirects", _("Redirects")
+    MIRRORED = "mirrored", _("Mirrored")
 
 
 class Remark(models.TextChoices):
@@ -40,11 +41,13 @@ class Remark(models.TextChoices):
     MISSING_LINK = "missing_links", _("Links to posts that were not found")
     RENAMED = "renamed", _("URL names that were taken, and got a number")
     REKEYED = "rekeyed", _("Ids that another post has, and what they became")
+    NO_ADDRESS = "no_address", _("Not mirrored, since their address on the blog is unknown")
+    UNMIRRORED = "unmirrored", _("No longer on the blog; their copies stay here")
     SKIPPED = "skipped", _("Not imported")
 
 
 # Each of these is a thing to check or repair, so all are named.
-_IN_FULL = {Remark.UPDATED, Remark.KEPT, Remark.ACCOUNT, Remark.SHORTCODE}
+_IN_FULL = {Remark.UPDATED, Remark.KEPT, Remark.ACCOUNT, Remark.SHORTCODE, Remark.UNMIRRORED}
 
 
 @dataclass(frozen=True)

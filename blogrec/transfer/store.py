@@ -24,6 +24,7 @@ from blogrec.transfer.authors import Authors, check_chosen
 from blogrec.transfer.changes import Change, Planner, folded_labels, post_digest
 from blogrec.transfer.comments import store_comments
 from blogrec.transfer.images import Images
+from blogrec.transfer.mirroring import Mirror
 from blogrec.transfer.models import ImportedPost, PostImport
 from blogrec.transfer.records import PostRecord
 from blogrec.transfer.report import Report, Total
@@ -39,6 +40,7 @@ def store_posts(
     authors: Authors | None = None,
     name: str = "",
     places: Mapping[str, str] | None = None,
+    mirror: Mirror | None = None,
 ) -> Report:
     """A stored post changes only if its record did. With a `name`, it can all be taken back."""
     report, authors, now = report or Report(), authors or Authors(), timezone.now()
@@ -50,6 +52,8 @@ def store_posts(
         for batch in _batches(records):
             changes = planner.changes_of(batch)
             translations.note(changes)
+            if mirror:
+                mirror.note(changes)
             report.totals.update(kind for record in batch for kind in _kinds(record, now))
             if changes := [c for c in changes if c.post or c.origin or c.has_new_extras]:
                 addresses.note(changes)
@@ -68,6 +72,8 @@ def store_posts(
                 writer.write(pickle.load(spool))
             addresses.finish(_existing(places or {}, images))
             translations.link()
+            if mirror:
+                mirror.store()
             set_change_dates(writer.change_dates)
             if spooled:
                 reload_lists_on_commit()

@@ -7,10 +7,12 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from blogrec.accounts.models import USERNAME_LENGTH, User
+from blogrec.accounts.queries import meant_username
 from blogrec.behavior.queries import mark_reactions
 from blogrec.blog.models import Post
 from blogrec.blog.web.api.serializers import PostSerializer
-from blogrec.webkit.api.base import ApiView
+from blogrec.webkit.api.base import ApiView, staff_with
 from recommend import serving
 
 
@@ -45,16 +47,35 @@ class SuggestionsView(ApiView):
         return self.get_paginated_response(self.get_serializer(page, many=True).data)
 
 
+class NamedUserSerializer(serializers.Serializer[None]):
+    user = serializers.CharField(
+        max_length=USERNAME_LENGTH,
+        help_text="For staff who may view events: this user's suggestions, among public posts.",
+        required=False,
+    )
+
+
 class RecommendationsView(SuggestionsView):
-    @extend_schema(responses=SuggestionSerializer(many=True))
+    @extend_schema(parameters=[NamedUserSerializer], responses=SuggestionSerializer(many=True))
     def get(self, request: Request) -> Response:
         """What the caller should read next, best first. Open to guests.
 
         The first page ranks anew, and later pages continue that list.
         """
+        if "user" in request.query_params:
+            return self.page_of(serving.public_suggestions_for(self._named_user(request)))
         continuing = request.query_params.get("page", "1") != "1"
         found = serving.suggestions_for(self.reader, continuing=continuing, as_cards=True)
         return self.page_of(found)
+
+    def _named_user(self, request: Request) -> User:
+        # Reasons tell what the user read.
+        if not staff_with("behavior.view_event")().has_permission(request, self):
+            self.permission_denied(request)
+        asked = NamedUserSerializer(data=request.query_params.dict())
+        asked.is_valid(raise_exception=True)
+        name = meant_username(asked.validated_data["user"])
+        return get_object_or_404(User, username=name, is_active=True)
 
 
 class RelatedPostsView(SuggestionsView):

@@ -6,7 +6,7 @@ import random
 import re
 import shutil
 import subprocess
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 import pytest
 import yaml
@@ -72,7 +72,7 @@ def hexo_modules():
 
 @pytest.fixture
 def compare(write, run, client, tmp_path):
-    def compare(blog, *command, base="", modules=None):
+    def compare(blog, *command, base="", modules=None, is_mirror=True):
         site = tmp_path / "site"
         for name, text in blog.files.items():
             write(f"site/{name}", text)
@@ -87,7 +87,7 @@ def compare(write, run, client, tmp_path):
             if article := re.search(r"<article>(.*?mark\d+x.*)</article>", path.read_text(), re.S):
                 url = f"{base}/{path.relative_to(built / 'public')}".removesuffix("index.html")
                 pages[MARK.search(article[1])[0]] = url, article[1]
-        run("import_posts", site)
+        run("import_posts", site, *["--mirror", f"https://old.example{base}"] * is_mirror)
         public = {MARK.search(p.body)[0]: p for p in Post.objects.visible_to(AnonymousUser())}
         named = {
             MARK.search(text)[0]: name for name, text in blog.files.items() if MARK.search(text)
@@ -96,6 +96,8 @@ def compare(write, run, client, tmp_path):
         assert {named[mark] for mark in public} == {named[mark] for mark in pages}
         for mark, (url, html) in pages.items():
             assert mark in client.get(quote(url), follow=True).text, (named[mark], url)
+            if is_mirror:
+                assert unquote(public[mark].original.url) == f"https://old.example{url}"
             assert words(public[mark].html) == words(html), named[mark]
 
     return compare
@@ -169,6 +171,23 @@ def test_hugo(compare, seed):
             blog.add(f"{top}/{folder}/{stem}{suffix}.md", texts, date=date, **fields)
             if stem.endswith("index"):
                 blog.add(f"{top}/{folder}/{stem.removesuffix('index')}part{suffix}.md")
+    compare(blog, conda.install("hugo", "hugo=0.162"))
+
+
+def test_hugo_spells_signs_in_addresses(compare):
+    blog = Blog(0)
+    patterns = {"t": "/t/:title/", "s": "/s/:slug", "f": "/f/:contentbasename/"}
+    blog.files["hugo.json"] = json.dumps(
+        {"baseURL": "https://old.example/", "permalinks": patterns}
+    )
+    blog.files["layouts/_default/single.html"] = "<article>{{ .Content }}</article>"
+    blog.add("content/t/draft.md", draft=True)
+    for text in ["a+b C++ x", "a - b -- c  d & e", "C# a@b x~y", "Why… f(x)?", "100%: 你好，世界"]:
+        blog.add(f"content/t/{blog.stem()}.md", title=text)
+        for folder in ("s", "plain"):
+            blog.add(f"content/{folder}/{blog.stem()}.md", slug=text)
+        for folder in ("f", "files"):
+            blog.add(f"content/{folder}/{text}.md")
     compare(blog, conda.install("hugo", "hugo=0.162"))
 
 
@@ -261,4 +280,6 @@ def test_jekyll(compare, seed):
             fields |= blog.some(0.4, date=times, categories=["a b", ["技术"]])
         name = f"{folder}/{start}{blog.stem()}{blog.choice(['.md'] * 6 + ['.tmp.md', '.markdown'])}"
         blog.add(name, texts, **fields)
-    compare(blog, "jekyll", "build", "-d", "public", base=config.get("baseurl", ""))
+    compare(
+        blog, "jekyll", "build", "-d", "public", base=config.get("baseurl", ""), is_mirror=False
+    )

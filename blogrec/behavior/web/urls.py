@@ -1,6 +1,6 @@
 from django.urls import path
 
-from blogrec.behavior.web import api, views
+from blogrec.behavior.web import api, events_api, views
 
 urlpatterns = [
     path("posts/<slug>/like/", views.like, name="like"),
@@ -8,6 +8,7 @@ urlpatterns = [
     path("me/favorites/", views.favorites, name="my-favorites"),
 ]
 api_patterns = [
+    path("events/", events_api.EventsView.as_view(), name="events"),
     path("posts/<int:id>/like/", api.LikeView.as_view(), name="like"),
     path("posts/<int:id>/favorite/", api.FavoriteView.as_view(), name="favorite"),
     path("me/favorites/", api.FavoritesView.as_view(), name="favorites"),

@@ -110,6 +110,10 @@ class Generator:
             urls += [f"{day:%Y/%m/%d}/{stem}", f"{categories}/{day:%Y/%m/%d}/{stem}"]
         return urls
 
+    def address(self, entry: Entry, fields: Fields) -> str | None:
+        """To the letter, for links. `urls` need only be close enough to match a request."""
+        return None
+
     def aliases(self, entry: Entry, fields: Fields) -> list[str]:
         return fields.texts("aliases", "alias", "redirect_from")
 

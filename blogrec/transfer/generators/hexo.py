@@ -1,6 +1,7 @@
 import hashlib
 import posixpath
 import re
+from collections.abc import Callable
 from datetime import datetime
 from functools import cached_property
 
@@ -73,7 +74,19 @@ class Hexo(Generator):
             return [permalink, *([] if entry.is_page else self._urls(entry, fields, permalink))]
         return [urlized(entry.path)] if entry.is_page else self._urls(entry, fields, "")
 
-    def _urls(self, entry: Entry, fields: Fields, title: str) -> list[str]:
+    def address(self, entry: Entry, fields: Fields) -> str:
+        url = fields.text("permalink")
+        if entry.is_page:
+            name = entry.inner.removeprefix(self.site.content_folder)
+            url = url or f"{posixpath.splitext(name)[0]}.html"
+        url = url or self._urls(entry, fields, "", spell=str)[0]
+        if self.config.section("pretty_urls").text("trailing_html").lower() == "false":
+            url = re.sub(r"(?<!/index)\.html$", "", url)
+        return re.sub(r"(?<=/)index\.html$", "", re.sub("/+", "/", url)).lstrip("/")
+
+    def _urls(
+        self, entry: Entry, fields: Fields, title: str, spell: Callable[[str], str] = urlized
+    ) -> list[str]:
         parts = self._name_parts(entry)
         title = title or parts.get("title") or _slugized(self._path(entry))
         slugs = self.config.section("category_map").raw
@@ -86,8 +99,8 @@ class Hexo(Generator):
         named = (name for name in map(str, own.raw) if f":{name}" in pattern)
         values = {name: own.text(name.lower()) for name in named} | parts
         values |= {
-            "title": urlized(title),
-            "name": urlized(posixpath.basename(title)),
+            "title": spell(title),
+            "name": spell(posixpath.basename(title)),
             "post_title": _slugized(fields.text("title")).lower(),
             "category": category or self.config.text("default_category") or "uncategorized",
         }

@@ -1,5 +1,6 @@
 import posixpath
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
@@ -139,15 +140,38 @@ class Hugo(Generator):
         return renderer.is_on("hardwraps")
 
     def urls(self, entry: Entry, fields: Fields) -> list[str]:
-        place, values = self._place(entry), self._placeholders(entry, fields)
+        return self._urls(entry, fields, is_exact=False)
+
+    def address(self, entry: Entry, fields: Fields) -> str | None:
+        place = self._place(entry)
+        settings, own = self._settings(place), fields.text("url")
+        url = re.sub("/+", "/", self._urls(entry, fields, is_exact=True)[0]).strip("/")
+        if own and ":" not in own:
+            # Hugo keeps its case.
+            url = (own if own.startswith("/") else f"{self._prefix(place)}/{own}").strip("/")
+        is_ugly = settings.is_on("uglyurls") or settings.section("uglyurls").is_on(
+            place.folder.partition("/")[0].lower()
+        )
+        pattern = own or self._pattern(place, is_exact=True)
+        if not posixpath.splitext(pattern)[1]:
+            url += ".html" if is_ugly and not own and _kind(place) == "page" else "/"
+        own_host = self._languages.get(place.language, Fields({})).text("baseurl")
+        return f"{own_host.rstrip('/')}/{url}".lstrip("/")
+
+    def _urls(self, entry: Entry, fields: Fields, is_exact: bool) -> list[str]:
+        place, values = self._place(entry), self._placeholders(entry, fields, is_exact)
         prefix = self._prefix(place)
         urls = []
         if url := filled(fields.text("url"), values):
             urls.append(url if url.startswith("/") else f"{prefix}/{url}")
-        if url := filled(self._pattern(place), values):
-            urls.append(f"{prefix}/{url}")
+        if url := filled(self._pattern(place, is_exact), values):
+            # Hugo reads a pattern's result as a query, in which a plus is a space.
+            urls.append(f"{prefix}/{_sanitized(url.replace('+', ' ')) if is_exact else url}")
         name = values["slugorfilename" if _kind(place) == "page" else "filename"]
-        urls.append(f"{prefix}/{urlized(posixpath.dirname(place.path))}/{name}")
+        if is_exact and name == values["filename"] and not fields.text("slug"):
+            name = _sanitized_path(posixpath.basename(place.path))
+        folder = (_sanitized_path if is_exact else urlized)(posixpath.dirname(place.path))
+        urls.append(f"{prefix}/{folder}/{name}")
         if ":filename" in self._date_fields["date"] and entry.date_and_stem[0]:
             # Older versions keep the whole name.
             whole = Fields({"slug": Entry("", place.path).date_and_stem[1]})
@@ -169,25 +193,27 @@ class Hugo(Generator):
         )
         return [*aliases, *(prefix + alias for alias in placed)]
 
-    def _placeholders(self, entry: Entry, fields: Fields) -> dict[str, str]:
+    def _placeholders(self, entry: Entry, fields: Fields, is_exact: bool) -> dict[str, str]:
         place, dated = self._place(entry), self._with_file_date(entry, fields)
         name, sections = posixpath.basename(place.path), self._sections(place)
-        slug, title = urlized(fields.text("slug")), urlized(fields.text("title").replace("/", "-"))
+        spell = _sanitized if is_exact else urlized
+        title = fields.text("title") if is_exact else fields.text("title").replace("/", "-")
+        slug, title = spell(fields.text("slug")), spell(title)
         if not slug and ":filename" in self._date_fields["date"] and entry.date_and_stem[0]:
             # Hugo takes what follows a dot there for a language.
-            slug = urlized(posixpath.splitext(Entry("", name).date_and_stem[1])[0])
+            slug = spell(posixpath.splitext(Entry("", name).date_and_stem[1])[0])
         day = self.spelled_date(entry, dated, *self._date_fields["date"])
         values = date_values(day, **_DATE_FORMS) | {"title": title, "slug": slug or title}
-        values |= dict.fromkeys(["filename", "contentbasename"], urlized(name))
-        values |= dict.fromkeys(["slugorfilename", "slugorcontentbasename"], slug or urlized(name))
+        values |= dict.fromkeys(["filename", "contentbasename"], spell(name))
+        values |= dict.fromkeys(["slugorfilename", "slugorcontentbasename"], slug or spell(name))
         parts = {"section": sections[:1], "sections": sections, "sections[last]": sections[-1:]}
         parts["sections[:last]"] = sections[:-1]
         for cut in range(4):
             parts[f"sections[{cut}]"] = sections[cut : cut + 1]
             parts |= {f"sections[{cut}:]": sections[cut:], f"sections[:{cut}]": sections[:cut]}
-        return values | {token: urlized("/".join(names)) for token, names in parts.items()}
+        return values | {token: spell("/".join(names)) for token, names in parts.items()}
 
-    def _pattern(self, place: _Place) -> str:
+    def _pattern(self, place: _Place, is_exact: bool) -> str:
         settings, kind = self._settings(place), _kind(place)
         if settings.is_list("permalinks"):
             rules = (one for one in settings.sections("permalinks") if self._is_target(one, place))
@@ -200,6 +226,9 @@ class Hugo(Generator):
                 patterns.text(section) if kind == "page" else ""
             ):
                 return pattern
+            # Today's Hugo merges none of the site's patterns into a language's own.
+            if is_exact and patterns.raw:
+                break
         return ""
 
     def _prefix(self, place: _Place) -> str:
@@ -347,6 +376,9 @@ class HugoContent(Hugo):
     def urls(self, entry: Entry, fields: Fields) -> list[str]:
         return Generator.urls(self, entry, fields)
 
+    def address(self, entry: Entry, fields: Fields) -> None:
+        return None
+
     def categories(self, entry: Entry, fields: Fields) -> list[str]:
         return Generator.categories(self, entry, fields)
 
@@ -360,6 +392,23 @@ class HugoContent(Hugo):
 
 def _kind(place: _Place) -> str:
     return "page" if place.stem != "_index" else "section" if place.folder else "home"
+
+
+def _sanitized(text: str) -> str:
+    """As Hugo spells a path: most signs are dropped, and spaces become one hyphen."""
+    kept = "".join(
+        char
+        for char in text
+        if unicodedata.category(char).startswith(("L", "M", "Nd"))
+        or char in "./\\_#+~-@"
+        or char.isspace()
+    )
+    return re.sub(r"\s+", "-", re.sub(r"\s*-\s*", "-", kept.strip()))
+
+
+def _sanitized_path(path: str) -> str:
+    """Outside patterns, in the name of a file or folder, each space becomes a hyphen."""
+    return _sanitized(path.replace(" ", "-"))
 
 
 def _upward(folder: str) -> Iterator[str]:

@@ -49,6 +49,8 @@ def read_posts(site: SourceSite, context: Context) -> Iterator[PostRecord]:
     for name in filter(site.is_wanted, site.skipped):
         context.report.remark(Remark.SKIPPED, name)
     context.places.update(reader.generator.label_urls())
+    if context.mirror:
+        context.mirror.is_whole = not site.only
     keys: set[str] = set()
     for entry in progress(reader.entries(), "Reading", unit="post"):
         with site.folder.blaming(entry.name):
@@ -165,6 +167,7 @@ class _Reader:
             summary=fields.text("summary", "description", "excerpt", "subtitle"),
             cover=stored_cover,
             old_urls=tuple(urls),
+            address=generator.address(entry, fields) if context.mirror else None,
             translation_key=generator.translation_key(entry, fields),
         )
 

@@ -13,6 +13,7 @@ from rest_framework.response import Response
 from blogrec.accounts.models import USERNAME_LENGTH
 from blogrec.core.rates import seconds_to_wait
 from blogrec.core.times import DATE_ORDERS
+from blogrec.mirror.addresses import blog_address
 from blogrec.transfer.report import Report, Total
 from blogrec.transfer.web import actions, uploads
 from blogrec.webkit.api.base import ApiView
@@ -40,6 +41,12 @@ class ImportSerializer(serializers.Serializer[Any]):
     )
     date_order = serializers.ChoiceField(DATE_ORDERS, required=False)
     dry_run = serializers.BooleanField(default=False)
+    mirror = serializers.CharField(
+        default="", allow_blank=True, help_text="The address at which a Hugo or Hexo blog stays."
+    )
+
+    def validate_mirror(self, text: str) -> str:
+        return text and blog_address(text)
 
 
 class ImportedAuthorSerializer(serializers.Serializer[Any]):

@@ -4,6 +4,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from blogrec.accounts.models import USERNAME_LENGTH
+from blogrec.mirror.addresses import blog_address
 from blogrec.transfer.report import Report
 from blogrec.transfer.web.actions import import_upload
 from blogrec.transfer.web.uploads import TOKEN, WaitingUpload
@@ -31,6 +32,15 @@ class ImportForm(ActionForm[Report]):
         choices=[("", _("Stop if unclear")), ("dmy", _("Day first")), ("mdy", _("Month first"))],
         required=False,
     )
+    mirror = forms.CharField(
+        label=_("Mirror of"),
+        help_text=_(
+            "If the blog stays on Hugo or Hexo, the address of its front page. The copies here "
+            "then name its pages as their originals."
+        ),
+        widget=forms.URLInput,
+        required=False,
+    )
 
     upload: WaitingUpload | None = None
 
@@ -39,6 +49,9 @@ class ImportForm(ActionForm[Report]):
         if "token" in self.data:
             del self.fields["file"]
             self.fields["token"] = forms.RegexField(TOKEN)
+
+    def clean_mirror(self) -> str:
+        return self.cleaned_data["mirror"] and blog_address(self.cleaned_data["mirror"])
 
     @property
     def accounts(self) -> dict[str, str]:
@@ -66,5 +79,5 @@ class ImportForm(ActionForm[Report]):
             return None
 
     def _import(self, upload: WaitingUpload, accounts: dict[str, str], *, dry_run: bool) -> Report:
-        options = {name: self.cleaned_data[name] for name in ("author", "date_order")}
+        options = {name: self.cleaned_data[name] for name in ("author", "date_order", "mirror")}
         return import_upload(upload, accounts=accounts, dry_run=dry_run, **options)

@@ -2,7 +2,6 @@
 
 import re
 
-from django.contrib.sessions.backends.signed_cookies import SessionStore
 from django.utils.translation import gettext as _
 from rest_framework import authentication
 from rest_framework.exceptions import ParseError, PermissionDenied
@@ -38,9 +37,7 @@ def reader_of(request: Request) -> Reader:
         raise ParseError(_("%s must be the guest_key that a like returned.") % GUEST_HEADER)
     if not key or reader.viewer.is_authenticated:
         return reader
-    unsaved_session = SessionStore()
-    unsaved_session[GUEST_SESSION_KEY] = key
-    return Reader(reader.viewer, unsaved_session, reader.address)
+    return Reader.guest_named(key, reader.address)
 
 
 def guest_key_of(reader: Reader) -> str | None:

@@ -33,7 +33,8 @@ def part(request: HttpRequest, number: int) -> HttpResponse:
     if number >= 2**31:
         raise Http404
     ids = (number * POSTS_PER_PART, (number + 1) * POSTS_PER_PART - 1)
-    public = Post.objects.visible_to(AnonymousUser())
+    # A mirrored post is in the sitemap of its own blog.
+    public = Post.objects.visible_to(AnonymousUser()).filter(original=None)
     posts = public.filter(pk__range=ids)
     listed = posts.filter(is_page=False)
     start = reverse("post", args=["-"]).removesuffix("-/")

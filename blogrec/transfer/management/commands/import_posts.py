@@ -3,11 +3,13 @@ from argparse import ArgumentTypeError
 from pathlib import Path
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.core.management.base import CommandParser
 from django.utils import translation
 
 from blogrec.core.commands import Command as BaseCommand
 from blogrec.core.times import DATE_ORDERS
+from blogrec.mirror.addresses import blog_address
 from blogrec.transfer.authors import check_chosen
 from blogrec.transfer.importing import import_posts
 from blogrec.transfer.records import Person
@@ -15,7 +17,7 @@ from blogrec.transfer.report import Report, Total
 
 _SUMMARY = {
     "Posts": [Total.ADDED, Total.UPDATED, Total.UNCHANGED],
-    "Among them": [Total.PAGES, Total.DRAFTS, Total.SCHEDULED, Total.PRIVATE],
+    "Among them": [Total.PAGES, Total.DRAFTS, Total.SCHEDULED, Total.PRIVATE, Total.MIRRORED],
     "New": [Total.USERS, Total.COMMENTS, Total.IMAGES, Total.REDIRECTS],
 }
 
@@ -29,6 +31,13 @@ def pair(text: str) -> tuple[str, str]:
     if not (name.strip() and account.strip()):
         raise ArgumentTypeError(f"expected OLD=USERNAME, not {text!r}")
     return username(name), username(account)
+
+
+def address(text: str) -> str:
+    try:
+        return blog_address(text)
+    except ValidationError as error:
+        raise ArgumentTypeError(error.messages[0]) from None
 
 
 class Command(BaseCommand):
@@ -47,6 +56,9 @@ class Command(BaseCommand):
         )
         parser.add_argument("--source", default="", help="a name that tells this blog from others")
         parser.add_argument(
+            "--mirror", type=address, metavar="URL", help="the blog stays at this address"
+        )
+        parser.add_argument(
             "--copy-images", action="store_true", help="download other sites' images"
         )
         parser.add_argument("--date-order", choices=DATE_ORDERS, help="for dates like 01/02/2024")
@@ -56,7 +68,7 @@ class Command(BaseCommand):
     def handle(self, *, path: Path, verbosity: int, **options: Any) -> None:
         chosen = {
             name: options[name]
-            for name in ("author", "source", "date_order", "dry_run", "copy_images")
+            for name in ("author", "source", "mirror", "date_order", "dry_run", "copy_images")
         }
         # Rendering makes many short-lived objects, and each full collection would walk Django too.
         gc.freeze()
