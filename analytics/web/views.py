@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import groupby
 from typing import Any
@@ -12,6 +13,7 @@ from analytics import places, queries
 from analytics.devices import DIMENSIONS, Share, device_shares
 from analytics.live import refresh
 from analytics.models import MarkedBot, Progress, Site
+from analytics.query import TrafficQuery
 from analytics.shares import rounded_shares
 from analytics.web import labels, overview
 from analytics.web.forms import (
@@ -26,6 +28,7 @@ from blogrec.webkit.paging import page_of
 
 _ROWS_A_PAGE = 50
 _SLICES = 9
+_Rows = list[dict[str, Any]]
 
 
 @require_safe
@@ -75,25 +78,38 @@ def breakdown(request: HttpRequest) -> HttpResponse:
 @require_safe
 @staff_only
 def goals(request: HttpRequest) -> HttpResponse:
-    respell_page_filter(request)
-    if not (form := QueryForm(request.GET)).is_valid():
-        return render(request, "analytics/goals.html", {"form": form}, status=400)
-    refresh()
-    page = page_of(request, form.query.goals_by_source(), _ROWS_A_PAGE)
-    context = {"page": page, "goals": overview.goal_rows(list(page))}
-    return render(request, "analytics/goals.html", _asked(form) | context)
+    ask, present = TrafficQuery.goals_by_source, overview.goal_rows
+    return _table(request, "goals", _("Goals by source"), ask, present)
 
 
 @require_safe
 @staff_only
 def missing(request: HttpRequest) -> HttpResponse:
+    ask, present = TrafficQuery.missing_pages, overview.missing_rows
+    return _table(request, "missing", _("Missing pages"), ask, present)
+
+
+def _table(
+    request: HttpRequest,
+    name: str,
+    title: str,
+    ask: Callable[[TrafficQuery], _Rows],
+    present: Callable[[_Rows], object],
+) -> HttpResponse:
+    """`name` is that of its partial, of the partial's value and of its API route."""
     respell_page_filter(request)
     if not (form := QueryForm(request.GET)).is_valid():
-        return render(request, "analytics/missing.html", {"form": form}, status=400)
+        return render(request, "analytics/table.html", {"form": form, "title": title}, status=400)
     refresh()
-    page = page_of(request, form.query.missing_pages(), _ROWS_A_PAGE)
-    context = {"page": page, "missing": overview.missing_rows(list(page))}
-    return render(request, "analytics/missing.html", _asked(form) | context)
+    page = page_of(request, ask(form.query), _ROWS_A_PAGE)
+    context = {
+        "title": title,
+        "page": page,
+        "table": f"analytics/partials/{name}.html",
+        "export": f"api:metrics-{name}",
+        name: present(list(page)),
+    }
+    return render(request, "analytics/table.html", _asked(form) | context)
 
 
 def _asked(form: QueryForm) -> dict[str, Any]:

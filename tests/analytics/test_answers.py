@@ -127,6 +127,7 @@ def test_new_figures_follow_the_filters(metrics, staff, tmp_path):
     assert "Read to the end" in author.get("/me/statistics/", span).text
     assert staff.get("/api/v1/me/statistics/", span).json()["sources"] == []
     assert "德国" in staff.get("/dashboard/", span, headers={"Accept-Language": "zh-CN"}).text
+    assert "Baidu" in staff.get("/dashboard/goals/", span).text
     export = b"".join(staff.get("/api/v1/metrics/goals/", span | {"format": "csv"})).decode()
     assert "source,visits,registration,subscription,like,comment" in export
 
