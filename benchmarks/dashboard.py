@@ -72,7 +72,7 @@ def by_duckdb(filters: dict[str, str]) -> int:
     import duckdb
     from django.conf import settings
 
-    from analytics.query import DIMENSIONS, OF_VISITS
+    from analytics.query import DIMENSIONS, GOALS, OF_VISITS
 
     files = sorted(map(str, (settings.HOME / "traffic-days").iterdir()))
     where = " and ".join(f"{name} = '{value}'" for name, value in filters.items())
@@ -87,7 +87,15 @@ def by_duckdb(filters: dict[str, str]) -> int:
     ]
     visits = f"select bool_and(is_bounce) as b {now} and is_view group by day, visit"
     queries.append(f"select avg(b::int) from ({visits})")
-    for name in DIMENSIONS:
+    reached = ", ".join(f"count_if(goals & {goal.value} != 0)" for goal in GOALS.values())
+    goals = f"select distinct day, visit, source, goals {now} and is_view"
+    queries += [
+        f"select avg(seconds), avg(scroll), avg((scroll = 100)::int) {now} and is_view",
+        f"select source, count(*), {reached} from ({goals}) group by 1 order by 2 desc",
+        f"select {reached} from (select distinct day, visit, goals {now} and goals != 0)",
+        f"select page, missing_from, count(*) {now} and missing_from is not null group by 1, 2",
+    ]
+    for name in sorted(set(DIMENSIONS) - {"goal"}):
         count = "count(distinct (day, visit))" if name in OF_VISITS else "count(*)"
         kept = f"{name} is not null" + " and is_view" * (name != "bot")
         queries.append(f"select {name}, {count} {now} and {kept} group by 1 order by 2 desc, 1")
