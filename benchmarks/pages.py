@@ -4,7 +4,8 @@
     python -m benchmarks.pages growth                   # 100k posts against 1k
     python -m benchmarks.pages idle
 
-The two sites take turns request by request, so that a busy machine slows both alike.
+The two sites take turns request by request, so that a busy machine slows both alike. The other
+commit's requirements have to be installed too.
 """
 
 import argparse

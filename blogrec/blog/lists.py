@@ -106,7 +106,9 @@ class Lists:
         return Sliced(counts.__len__, cut)
 
     def category_counts(self) -> dict[int, int]:
-        return self.kept("category counts", lambda: self._count_by("category"))
+        # As an expression, or SQLite would follow the category's index and read every long row.
+        category = Coalesce("category", 0, output_field=Category._meta.pk)
+        return self.kept("category counts", lambda: self._count_by(category))
 
     def tag_counts(self) -> dict[int, int]:
         return self.kept("tag counts", lambda: self._count_by("tags"))
@@ -140,7 +142,7 @@ class Lists:
             return counts.get(next(iter(asked.values())), 0)
         return self.kept(("count", *only.items()), lambda: self._posts(**only).count())
 
-    def _count_by(self, label: str) -> dict[int, int]:
+    def _count_by(self, label: str | Coalesce) -> dict[int, int]:
         """The most used first. A label's list shows one version of a post, so that counts once."""
         once = Count(Coalesce("translation_group", -F("id")), distinct=True)
         rows = (

@@ -1,6 +1,6 @@
 from collections.abc import Sequence
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from blogrec.accounts.models import User, Viewer
 from blogrec.blog.lists import Lists, Sliced
@@ -29,8 +29,8 @@ def parts_of(series_id: int, viewer: Viewer, *, own_drafts: bool = False) -> Pos
 
 def series_visible_to(viewer: Viewer) -> QuerySet[Series]:
     """A series is as private as its posts."""
-    with_posts = Post.objects.visible_to(viewer).filter(part__isnull=False).values("part__series")
-    return Series.objects.filter(pk__in=with_posts)
+    parts = Post.objects.visible_to(viewer).filter(part__series=OuterRef("pk"))
+    return Series.objects.filter(Exists(parts))
 
 
 def series_known_to(viewer: Viewer) -> QuerySet[Series]:

@@ -14,7 +14,6 @@ from blogrec.core.compiled import compiled
 from blogrec.core.languages import reader_language
 from blogrec.subscriptions import queries
 from blogrec.subscriptions.models import WEEK, Subscriber
-from recommend.shortlist import best_among
 
 LENGTH = 10
 # However long mail was held up.
@@ -49,6 +48,9 @@ def items_for(subscriber: Subscriber, now: datetime) -> list[Item]:
         }
         rows = [row for row in rows if row[0] not in sent and row[-1] not in known]
     if user and rows:
+        # Here, since every command loads this module and few need scipy.
+        from recommend.shortlist import best_among
+
         return [
             Item(post.pk, post.slug, post.title, post.excerpt, author, str(one.reason))
             for one in best_among(Reader(user), [row[0] for row in rows], LENGTH)

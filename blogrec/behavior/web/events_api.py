@@ -2,9 +2,8 @@
 
 import io
 from collections.abc import Mapping
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
-import polars as pl
 from django.db import IntegrityError
 from django.utils.translation import gettext as _
 from drf_spectacular.types import OpenApiTypes
@@ -15,14 +14,14 @@ from rest_framework.permissions import BasePermission
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from blogrec.behavior.event_files import events_in, read_events
-from blogrec.behavior.importing import CREATING_HINT, store_events
 from blogrec.core.files import BadInput, decoded
-from blogrec.core.tables import column_name
 from blogrec.core.times import DATE_ORDERS, TimeReader
 from blogrec.webkit.api.base import ApiView
 from blogrec.webkit.api.errors import RequestTooLarge
 from blogrec.webkit.api.parsers import StrictJSONParser
+
+if TYPE_CHECKING:
+    import polars as pl
 
 MOST_ROWS = 10_000
 
@@ -74,6 +73,8 @@ class EventsView(ApiView):
     )
     def post(self, request: Request) -> Response:
         """Store a batch of events, whole or not at all. Safe to repeat."""
+        from blogrec.behavior.importing import CREATING_HINT, store_events
+
         options = EventOptionsSerializer(data=request.query_params)
         options.is_valid(raise_exception=True)
         sent, times = request.data, TimeReader(options.validated_data.get("date_order"))
@@ -94,7 +95,13 @@ class EventsView(ApiView):
         return Response({"rows": len(events), "events": added["events"], "users": added["users"]})
 
 
-def _read(sent: Any, times: TimeReader) -> pl.DataFrame:
+def _read(sent: Any, times: TimeReader) -> "pl.DataFrame":
+    # Here, since the web server otherwise does without polars.
+    import polars as pl
+
+    from blogrec.behavior.event_files import events_in, read_events
+    from blogrec.core.tables import column_name
+
     if isinstance(sent, bytes):
         events = read_events(io.StringIO(decoded(sent)), times)
         _check_size(len(events))
