@@ -53,7 +53,7 @@ def scan(first: date, last: date) -> "pl.LazyFrame":
         try:
             os.utime(path := _path(day))
         except FileNotFoundError:
-            hits = _make(day, run_id)
+            hits = _make(day.date, run_id, path)
             if not path.exists():
                 unsaved.append(hits.lazy())
                 continue
@@ -76,8 +76,8 @@ def prepare() -> None:
     _prepared_run = run_id = live_run_id()
     tidy()
     for day in days_with_raw_hits(run_id).reverse():
-        if not _path(day).exists():
-            _make(day, run_id)
+        if not (path := _path(day)).exists():
+            _make(day.date, run_id, path)
 
 
 def _path(day: Day) -> Path:
@@ -90,16 +90,16 @@ def _folder() -> Path:
     return settings.HOME / "traffic-days"
 
 
-def _make(day: Day, run_id: int) -> "pl.DataFrame":
+def _make(day: date, run_id: int, path: Path) -> "pl.DataFrame":
     from analytics.described_hits import described_hits
     from analytics.newcomers import is_intact, open_segments
 
     run = Run.objects.defer("log").filter(pk=run_id).first()
     # Without the index, the next run counts every day again, and so renames its file.
     sightings = open_segments(run) if is_intact(run) else []
-    hits = described_hits(day.date, zone_of(run), run_id, sightings, bots_of(run))
-    _save(hits, _path(day))
-    _remove_old(f"{day.date}-*", {_path(day)})
+    hits = described_hits(day, zone_of(run), run_id, sightings, bots_of(run))
+    _save(hits, path)
+    _remove_old(f"{day}-*", {path})
     return hits
 
 

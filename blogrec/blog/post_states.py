@@ -53,10 +53,10 @@ def live_post(viewer: Viewer, slug: str, edition: int) -> tuple[Post, PostState]
 
 def whole_post(state: PostState, edition: int) -> Post | None:
     """For reading only, as requests share it. None if its status has changed since."""
-    if not (post := _whole_posts.get((state, edition))):
-        posts = Post.objects.filter(pk=state.id, status=state.status).for_reading()
-        post = next((_whole_posts.put((state, edition), found) for found in posts), None)
-    return post
+    if post := _whole_posts.get((state, edition)):
+        return post
+    post = Post.objects.filter(pk=state.id, status=state.status).for_reading().first()
+    return _whole_posts.put((state, edition), post) if post else None
 
 
 def _split(row: Any) -> tuple[PostState, Counts]:
