@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 # Raised when hits are described differently, as with a longer list of sources.
-RULES = 2
+RULES = 3
 # A file that was left behind may still be in use by a request.
 _SPARED_SECONDS = 120
 

@@ -14,7 +14,14 @@ from analytics.models import Hit, Shard
 from analytics.places import Place, places_of
 from analytics.sources import DIRECT, Origin, origin_of
 from hadoop.kernels import first_seen
-from hadoop.kernels.hits import HITS, per_distinct, with_agents, with_dimensions, with_hours
+from hadoop.kernels.hits import (
+    HITS,
+    IS_VIEW,
+    per_distinct,
+    with_agents,
+    with_dimensions,
+    with_hours,
+)
 from hadoop.traffic_terms import LONGEST_VALUE, MOST_HOURS, SESSION_IDLE, SLOT, day_start, key_of
 
 _ORIGIN = list(Origin._fields)
@@ -46,7 +53,7 @@ def described_hits(
     hits = hits.with_columns(
         per_distinct(hits["visitor"], key_of, pl.Int64),
         referrer=pl.when(~pl.col("referrer").is_in(own)).then("referrer"),
-        is_view=pl.col("is_view") & ~pl.col("is_bot"),
+        is_view=IS_VIEW,
         bot=pl.when("is_bot").then("browser"),
         browser=pl.when(~pl.col("is_bot")).then("browser"),
     )

@@ -30,7 +30,7 @@ from hadoop.kernels.tally import Tally
 
 STAGE = "days"
 # Raised when hits are counted differently, so that stored days are counted again.
-RULES = 3
+RULES = 4
 
 
 def export(run: Run, workspace: Workspace) -> Plan:

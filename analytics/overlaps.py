@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from analytics.client_hints import REDUCED_AGENT
-from hadoop.kernels.hits import per_distinct, with_agents
+from hadoop.kernels.hits import IS_VIEW, per_distinct, with_agents
 from hadoop.kernels.tally import UNNAMED
 from hadoop.traffic_terms import SLOT, key_of
 from hadoop.user_agents import describe
@@ -17,7 +17,7 @@ from hadoop.user_agents import describe
 # The tracker reports once the page has loaded, and the log's clock may be another machine's.
 MARGIN = 60_000
 # All that is needed of a hit.
-COLUMNS = ["time", "address_key", "agent", "session", "is_view"]
+COLUMNS = ["time", "address_key", "agent", "session", "url", "is_view"]
 _SPANS = pl.Schema(
     dict.fromkeys(["address", "device", "first", "last"], pl.Int64()) | {"is_tracked": pl.Boolean()}
 )
@@ -64,9 +64,7 @@ def seen_before(hits: pl.DataFrame, spans: pl.DataFrame) -> pl.Series:
 
 
 def _views(hits: pl.DataFrame) -> pl.DataFrame:
-    views = with_agents(hits.select(COLUMNS).with_row_index().filter("is_view")).filter(
-        is_bot=False
-    )
+    views = with_agents(hits.select(COLUMNS).with_row_index().filter("is_view")).filter(IS_VIEW)
     devices = views.select(pl.concat_str("os", "brand", separator="\t")).to_series()
     return views.select(
         "index",

@@ -5,9 +5,8 @@ from urllib.parse import unquote
 
 from blogrec.accounts.models import Viewer
 from blogrec.blog.models import Post
+from hadoop.traffic_terms import WORK_PAGES
 
-# Staff's pages, and the editor.
-WORK_PAGES = r"^/(?:admin|dashboard|settings|moderation|editing|me/write|me/posts|me/autosaves)/"
 _POST = re.compile(r"/posts/([^/]+)/")
 
 

@@ -16,6 +16,7 @@ from analytics.frames import frame_of
 from analytics.logs.files import remove_on_commit
 from analytics.models import Hit, Rollup, Shard, keeps_by_default
 from analytics.overlaps import MARGIN, seen_before
+from analytics.periods import DEFAULT_DAYS
 from analytics.results import spans_around
 from analytics.retention import counted_before
 from analytics.runs import bots_of, holding_lease, zone_of
@@ -25,7 +26,8 @@ from hadoop.kernels.hits import tallies_of
 from hadoop.kernels.tally import pack_counts, pack_visits
 from hadoop.traffic_terms import day_start, milliseconds
 
-ROLL_UP_AFTER = timedelta(30)
+# The dashboard's default period, and the one that it is compared with.
+ROLL_UP_AFTER = timedelta(2 * DEFAULT_DAYS)
 _HITS_AT_ONCE = 5000
 
 

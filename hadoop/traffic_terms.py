@@ -12,6 +12,8 @@ MOST_HOURS = 26
 FIRST_YEAR, LAST_YEAR = 1990, 2099
 # Of a page, a referrer or a tag, in a breakdown.
 LONGEST_VALUE = 300
+# Staff's pages, and the editor.
+WORK_PAGES = r"^/(?:admin|dashboard|settings|moderation|editing|me/write|me/posts|me/autosaves)/"
 
 METRICS = ("pv", "uv", "vv", "new_ips", "new_visitors", "hits", "bot_hits")
 

@@ -8,7 +8,6 @@ from analytics.addresses import as_hex, hashes_addresses, stored_address
 from analytics.logs.caddy import caddy_rows
 from analytics.logs.clients import with_clients
 from analytics.logs.files import LONGEST_LINE
-from analytics.own_views import WORK_PAGES
 from analytics.places import Place, places_of
 from hadoop.kernels.hits import HITS, per_distinct
 from hadoop.traffic_terms import FIRST_YEAR, LAST_YEAR, key_of, milliseconds
@@ -32,8 +31,6 @@ _STATIC_FILE = (
     r"|mp[34]|mpe?g|m4a|og[gv]|webm|wav|flv|swf|mov|avi|pdf|docx?|xlsx?|pptx?"
     r"|zip|t?gz|tar|bz2|xz|zst|7z|rar|jar|exe|dmg|iso|apk|deb|rpm)(?:[?#]|$)"
 )
-# What this site's pages and monitors fetch in the background.
-_NO_PAGE = WORK_PAGES + r"|^/(?:api/v1/|healthz(?:[?/]|$)|posts/[^/?]+/read-next/)"
 _TRACKER_FIELDS = 16
 # A title can hold the separator, so what follows it is counted from the end.
 _FROM_END = {"screen": -12, "language": -10, "referrer": -5, "agent": -4, "visitor": -3}
@@ -110,9 +107,7 @@ class LogParser:
 def _is_view(method: pl.Expr, url: pl.Expr, status: pl.Expr) -> pl.Expr:
     # 304 is a page shown from the browser's cache.
     is_shown = status.is_between(200, 299) | (status == 304)
-    return (
-        (method == "GET") & is_shown & ~url.str.contains(_STATIC_FILE) & ~url.str.contains(_NO_PAGE)
-    )
+    return (method == "GET") & is_shown & ~url.str.contains(_STATIC_FILE)
 
 
 def _unescaped(url: pl.Expr) -> pl.Expr:

@@ -9,14 +9,12 @@ from blogrec.mirror.addresses import host_of, page_key, site_of
 from blogrec.mirror.models import Original
 
 
-def note_originals(blog: str, urls: Mapping[str, str], *, is_whole: bool) -> list[str]:
-    """`urls` is by the posts' keys. Returns the addresses that a whole blog no longer has."""
+def note_originals(blog: str, urls: Mapping[str, str]) -> None:
+    """`urls` is by the posts' keys. An empty one ends that post's mirroring."""
     ids = values_by_key(Post.objects.all(), "key", urls)
-    wanted = {ids[key]: url for key, url in urls.items()}
-    stored = dict(Original.objects.filter(blog=blog).values_list("post", "url"))
-    gone = [post for post in stored if is_whole and post not in wanted]
-    new = {post: url for post, url in wanted.items() if stored.get(post) != url}
-    for posts in batches([*gone, *new]):
+    stored = dict(Original.objects.filter(blog=blog).values_list("post__key", "url"))
+    new = {ids[key]: url for key, url in urls.items() if stored.get(key, "") != url}
+    for posts in batches(list(new)):
         forget_originals(Original.objects.filter(post__in=posts))
     insert_instances(
         [
@@ -24,9 +22,9 @@ def note_originals(blog: str, urls: Mapping[str, str], *, is_whole: bool) -> lis
                 post_id=post, url=url, blog=blog, site=site_of(host_of(url)), page=page_key(url)
             )
             for post, url in new.items()
+            if url
         ]
     )
-    return [stored[post] for post in gone]
 
 
 def forget_originals(originals: QuerySet[Original]) -> None:

@@ -1,17 +1,31 @@
+from django import forms
 from django.contrib import admin, messages
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from blogrec.core.admin_base import LargeTableAdmin, ReadOnlyAdmin, TakingBackAdmin
 from blogrec.transfer.models import CopiedImage, ImportedPost, PlaceRedirect, PostImport, Redirect
+from blogrec.transfer.new_redirects import destination
 from blogrec.transfer.undoing import take_back
 
 _LONG_COLUMNS = ["post__body", "post__html", "post__toc"]
 
 
+class RedirectAdminForm(forms.ModelForm):
+    def clean(self) -> None:
+        values = self.cleaned_data
+        if self.errors:
+            return
+        if not values["post"]:
+            values["post"], values["target"] = destination(values["path"], values["target"])
+        elif values["target"][:1] not in ("", "?", "#"):
+            raise forms.ValidationError(_("Give a post or an address, not both."))
+
+
 @admin.register(Redirect)
 class RedirectAdmin(LargeTableAdmin):
-    list_display = ["path", "post"]
+    form = RedirectAdminForm
+    list_display = ["path", "post", "target"]
     list_select_related = ["post"]
     deferred = _LONG_COLUMNS
     search_fields = ["path"]

@@ -174,6 +174,14 @@ def is_edited(post: Post, origin: ImportedPost) -> bool:
     )
 
 
+def note_as_draft(post: Post, origin: ImportedPost) -> None:
+    """As if its file had last been a draft, so that whatever it says next is news."""
+    if not (origin.post_digest or is_edited(post, origin)):
+        origin.post_digest = post_digest(post, _labels_of(post))
+    origin.status, origin.content_digest = Post.Status.DRAFT, ""
+    origin.save()
+
+
 def post_digest(post: Post, labels: list[str]) -> str:
     date = post.published_at and post.published_at.timestamp()
     return digest(*(getattr(post, name) for name in _TEXT_FIELDS), date, post.author_id, labels)

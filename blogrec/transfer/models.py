@@ -58,7 +58,12 @@ class ImportedPost(models.Model):
 class Redirect(models.Model):
     path = models.CharField(_("old URL"), max_length=old_urls.MAX_LENGTH)
     fingerprint = models.CharField(max_length=32, db_index=True, editable=False)
-    post = models.ForeignKey(Post, models.CASCADE, related_name="redirects", verbose_name=_("post"))
+    # A post is followed to its later addresses, and only by those who may see it.
+    post = models.ForeignKey(
+        Post, models.CASCADE, "redirects", null=True, blank=True, verbose_name=_("post")
+    )
+    # Any other address on this site or, with a post, the query and fragment after its own.
+    target = models.CharField(_("leads to"), max_length=old_urls.MAX_LENGTH, blank=True, default="")
 
     class Meta:
         verbose_name = _("redirect")
@@ -71,6 +76,10 @@ class Redirect(models.Model):
         self.path = old_urls.normal_path(self.path)
         self.fingerprint = old_urls.fingerprint(self.path)
         super().save(*args, **kwargs)
+
+    @property
+    def leads_to(self) -> str:
+        return (self.post.get_absolute_url() if self.post else "") + self.target
 
     @classmethod
     def among(cls, paths: list[str]) -> set[str]:

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable
 from datetime import datetime
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
 from dateutil.relativedelta import relativedelta
 from django.conf import settings
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect
 from django.urls import reverse
 from django.utils import timezone
@@ -37,11 +38,18 @@ def old_url_middleware(get_response: _Handler) -> _Handler:
         is_query = request.path == "/" and any(name in request.GET for name in _QUERIES)
         if request.method in ("GET", "HEAD") and (response.status_code == 404 or is_query):
             target = _new_url(_old_path(request), request.user)
-            if target and unquote(target) != request.path:
+            if target and unquote(urlsplit(target).path) != request.path:
                 return HttpResponsePermanentRedirect(target)
         return response
 
     return middleware
+
+
+def redirects_for(viewer: Viewer) -> QuerySet[Redirect]:
+    """Without those that would name a post that is hidden from the viewer."""
+    visible = Post.objects.visible_to(viewer, own_drafts=True).filter(pk=OuterRef("post"))
+    usable = Redirect.objects.filter(Q(post=None) | Exists(visible))
+    return usable.select_related("post").only("path", "target", "post__slug")
 
 
 def _old_path(request: HttpRequest) -> str:
@@ -61,9 +69,9 @@ def _old_path(request: HttpRequest) -> str:
 def _new_url(path: str, viewer: Viewer) -> str | None:
     alike = Redirect.objects.filter(fingerprint=old_urls.fingerprint(path)).order_by("pk")[:100]
     if found := [redirect for redirect in alike if redirect.path == path] or list(alike):
-        visible = Post.objects.visible_to(viewer, own_drafts=True).only("slug")
-        post = visible.filter(pk__in=[one.post_id for one in found]).order_by("pk").first()
-        return post.get_absolute_url() if post else None
+        usable = redirects_for(viewer).filter(pk__in=[one.pk for one in found])
+        redirect = usable.order_by("post", "pk").first()
+        return redirect.leads_to if redirect else None
     listing, is_feed = _FEED.subn("", _PAGE.sub("", path))
     if _MAIN_LISTS.fullmatch(listing) and is_feed:
         return reverse("feed")

@@ -42,7 +42,8 @@ class Remark(models.TextChoices):
     RENAMED = "renamed", _("URL names that were taken, and got a number")
     REKEYED = "rekeyed", _("Ids that another post has, and what they became")
     NO_ADDRESS = "no_address", _("Not mirrored, since their address on the blog is unknown")
-    UNMIRRORED = "unmirrored", _("No longer on the blog; their copies stay here")
+    UNMIRRORED = "unmirrored", _("No longer on the blog, so no longer public here")
+    LEFT_OUT = "left_out", _("Absent, but left as they are, since most of the blog is absent")
     SKIPPED = "skipped", _("Not imported")
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from hadoop.kernels.tally import SUMS, UNNAMED, VISIT, Tally
-from hadoop.traffic_terms import LONGEST_VALUE, SLOT, day_and_hour, key_of
+from hadoop.traffic_terms import LONGEST_VALUE, SLOT, WORK_PAGES, day_and_hour, key_of
 from hadoop.user_agents import describe_or_mark
 from hadoop.user_agents.brands import MOBILE_SYSTEMS
 
@@ -24,6 +24,10 @@ _AGENTS = pl.Schema(
     dict.fromkeys(["agent", "browser", "os", "brand"], pl.String()) | {"is_bot": pl.Boolean()}
 )
 _DIMENSIONS = ["page", "referrer", "language", "screen", "browser", "os", "device"]
+# With what this site's pages and monitors fetch in the background.
+_NO_PAGE = WORK_PAGES + r"|^/(?:api/v1/|healthz(?:[?/]|$)|posts/[^/?]+/read-next/)"
+# Of hits `with_agents`. Not settled when a hit is stored, so that a recount corrects the past.
+IS_VIEW = pl.col("is_view") & ~pl.col("is_bot") & ~pl.col("url").str.contains(_NO_PAGE)
 
 
 def per_distinct(column: pl.Series, function: Callable[[Any], Any], dtype: Any) -> pl.Series:
@@ -40,17 +44,16 @@ def days_of(times: pl.Series, zone: tzinfo) -> set[date]:
 def tallies_of(hits: pl.DataFrame, zone: tzinfo, bots: Collection[int] = ()) -> dict[date, Tally]:
     if hits.is_empty():
         return {}
-    hits = with_agents(with_hours(hits, zone), bots)
-    is_view = pl.col("is_view") & ~pl.col("is_bot")
+    hits = with_agents(with_hours(hits, zone), bots).with_columns(is_view=IS_VIEW)
     tallies: dict[date, Tally] = defaultdict(Tally)
 
     sums = hits.group_by("day", "hour").agg(
-        pv=is_view.sum(), hits=pl.len(), bot_hits=pl.col("is_bot").sum()
+        pv=pl.sum("is_view"), hits=pl.len(), bot_hits=pl.col("is_bot").sum()
     )
     for day, hour, *counts in sums.select("day", "hour", *SUMS).iter_rows():
         tallies[day].sums[:, hour] = counts
 
-    views = with_dimensions(hits.filter(is_view))
+    views = with_dimensions(hits.filter("is_view"))
     by_bots = hits.filter("is_bot").select("day", bot="browser")
     for dimension, rows in [*((name, views) for name in _DIMENSIONS), ("bot", by_bots)]:
         groups = rows.group_by("day", dimension).len().drop_nulls()

@@ -207,10 +207,43 @@ def test_missing_pages_are_listed_and_a_button_redirects(imported, metrics, staf
         ".button[href*=hello]"
     )
     form = staff.get(button["href"]).context["form"].initial
-    assert "No public post" in staff.post(button["href"], form | {"post": "/posts/no/"}).text
+    assert "No public post" in staff.post(button["href"], form | {"leads_to": "/posts/no/"}).text
     assert staff.post(button["href"], form).url == listing
     assert client.get("/2019/hello-word.html").url == post.get_absolute_url()
     assert "Redirected" in staff.get(listing).text
+
+
+def test_a_redirect_leads_anywhere_on_the_site_and_nowhere_else(db, staff, client):
+    def add(path, leads_to):
+        return staff.post("/api/v1/redirects/", {"path": path, "leads_to": leads_to})
+
+    post = make_post("Hello")
+    for typed, address in [
+        ("/posts/hello#end", "/posts/hello/#end"),
+        ("http://testserver/search/?q=面", "/search/?q=%E9%9D%A2"),
+        ("/", "/"),
+        ("archive", "/archive/"),
+    ]:
+        made = add("/旧.html", typed).json()
+        assert client.get("/旧.html").url == made["leads_to"] == address
+    assert staff.get("/api/v1/redirects/").json()["results"] == [made]
+    assert staff.delete(f"/api/v1/redirects/{made['id']}/").status_code == 204
+    assert client.get("/旧.html").status_code == 404
+
+    assert add("/tags/a/", "/tags/b/").status_code == 201
+    assert add("/tags/b/", "/tags/c/").status_code == 201
+    foreign = ["https://other.example/", "//other.example", "/\\other.example", "javascript:a"]
+    for typed in [*foreign, "http://[", "/nowhere/", "/posts/%00/", "/tags/a/"]:
+        assert list(add("/tags/c/", typed).json()) == ["leads_to"], typed
+        fields = {"path": "/tags/c/", "target": typed}
+        assert staff.post("/admin/transfer/redirect/add/", fields).context["errors"]
+    add("/tags/c/", "/tags/c/?page=2")
+    assert client.get("/tags/c/").status_code == 404
+
+    add("/old", post.get_absolute_url())
+    type(post).objects.update(status="draft")
+    assert client.get("/old").status_code == 404
+    assert "hello" not in staff.get("/api/v1/redirects/").text
 
 
 def test_goals_count_what_succeeded_for_the_visit_that_did_it(metrics, settings):

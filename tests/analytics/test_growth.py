@@ -32,13 +32,13 @@ def upgrade():
 
 
 def test_old_hits_are_rolled_up_with_every_figure_unchanged(
-    tracked, metrics, monkeypatch, settings
+    tracked, metrics, staff, monkeypatch, settings
 ):
     monkeypatch.setattr(rollups, "_HITS_AT_ONCE", 3)
     now = timezone.now()
-    for number, days in enumerate([50, 50, 50, 50, 40, 40, 32, 29, 1]):
+    for number, days in enumerate([80, 80, 80, 80, 70, 70, 62, 59, 1]):
         tracked(now - timedelta(days), f"v{number % 3}", agent=BAIDU if number == 4 else CHROME)
-    span = (now - timedelta(51)).date(), now.date()
+    span = (now - timedelta(81)).date(), now.date()
 
     def figures(*options):
         tops = [metrics(*span, route="breakdown/", dimension=name) for name in ("page", "bot")]
@@ -49,9 +49,11 @@ def test_old_hits_are_rolled_up_with_every_figure_unchanged(
     assert sum(row[0] for row in before[0].values()) == 8
     assert figures() == figures("--force") == before
     assert Hit.objects.count() == 2
-    settings.TRAFFIC_RETENTION_DAYS = 45
+    default_view = staff.get("/dashboard/", {"path": "/a"}).context
+    assert default_view["is_comparable"] and default_view["tiles"][0]["before"] == 1
+    settings.TRAFFIC_RETENTION_DAYS = 75
     assert figures("--force") == before
-    assert not Rollup.objects.filter(date__lt=now.date() - timedelta(45)).exists()
+    assert not Rollup.objects.filter(date__lt=now.date() - timedelta(75)).exists()
 
 
 @pytest.mark.parametrize(

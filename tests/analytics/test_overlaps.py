@@ -91,7 +91,7 @@ def test_a_log_of_days_that_were_rolled_up(imported, tracked, django_capture_on_
         both = counted()
         assert both[DAY][:2] == [101, 21] and counted() == both
         assert list(logs_folder().glob("*.parquet"))
-    with time_machine.travel(at("2025-03-01")), django_capture_on_commit_callbacks(execute=True):
+    with time_machine.travel(at("2025-04-01")), django_capture_on_commit_callbacks(execute=True):
         assert counted("--force") == both
     assert not list(logs_folder().glob("*.parquet")) and "added 0 hits" in imported(lines)
     take_back(0)

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from playwright.sync_api import expect
 
-from analytics.models import MarkedBot
+from analytics.models import Hit, MarkedBot
 from analytics.shares import rounded_shares
 from tests.analytics.logs import CHROME, IPHONE, access, counted
 from tests.browser import open_page
@@ -58,6 +58,18 @@ def test_marking_an_agent_corrects_the_past_and_can_be_undone(imported, tracked,
     assert [hit["is_bot"] for hit in hits] == [True, True, True, False]
     assert staff.delete(f"/api/v1/metrics/bots/{MarkedBot.objects.get().pk}/").status_code == 204
     assert counted() == {DAY: [4, 4, 4, 3, 4, 4, 0]}
+
+
+def test_stored_views_of_staff_pages_are_corrected(tracked, imported, metrics):
+    for minute, url in enumerate(["/dashboard/?by=day", "/me/write/", "/a", "/admin/"]):
+        tracked(f"{DAY}T10:0{minute}")
+        Hit.objects.filter(pk=Hit.objects.latest("time").pk).update(url=url)
+    imported([access(address="10.0.0.1", request="GET /moderation/")])
+    assert counted() == {DAY: [1, 1, 1, 1, 1, 5, 0]}
+    assert metrics(DAY, browser="Chrome")["totals"]["pv"] == 1
+    for dimension in ("page", "entry", "exit"):
+        found = metrics(DAY, route="breakdown/", dimension=dimension)["results"]
+        assert found == [{"value": "/a", "count": 1}]
 
 
 @pytest.mark.browser

@@ -9,6 +9,7 @@ from django.test import Client
 from analytics.models import Site
 from blogrec.blog.models import Post
 from blogrec.mirror.models import Original
+from blogrec.transfer.models import ImportedPost
 from tests.factories import command, make_post, make_user
 from tests.mirror.blog import BREAD, write_blog
 from tests.pages import signed_in
@@ -119,7 +120,6 @@ def test_later_imports_follow_the_blog(mirrored, folder, django_capture_on_commi
     with django_capture_on_commit_callbacks(execute=True):
         command("import_posts", folder, "--mirror", BLOG)
     assert canonical("posts/rye") == f"{BLOG}posts/rye.html"
-    assert canonical("posts/mars").startswith("http://testserver/")
 
     owner = signed_in(make_user("boss", is_staff=True, is_superuser=True))
     chosen = list(Original.objects.values_list("pk", flat=True))
@@ -127,6 +127,38 @@ def test_later_imports_follow_the_blog(mirrored, folder, django_capture_on_commi
         fields = {"action": "delete_selected", "_selected_action": chosen, "post": "yes"}
         owner.post("/admin/mirror/original/", fields)
     assert canonical("posts/rye").startswith("http://testserver/")
+
+
+def test_a_deleted_post_is_hidden_until_its_file_is_back(
+    mirrored, folder, django_capture_on_commit_callbacks
+):
+    def public(path=folder, *options):
+        with django_capture_on_commit_callbacks(execute=True):
+            command("import_posts", path, "--mirror", BLOG, *options)
+        return {post["title"] for post in Client().get("/api/v1/posts/").json()["results"]}
+
+    make_post("Written here")
+    # As the first release left it.
+    ImportedPost.objects.filter(post__key="posts/mars").update(post_digest="")
+    everything, mars = public(), Post.objects.get(key="posts/mars")
+    for name in ("mars", "moon"):
+        (folder / f"content/posts/{name}.md").unlink()
+    assert public(folder, "--dry-run") == public(folder / "content/posts") == everything
+    assert public() == public() == everything - {"Mars", "The moon"}
+    assert Client().get(mars.get_absolute_url()).status_code == 404
+    assert Post.objects.get(pk=mars.pk).body == mars.body
+    # Its author wants this one here all the same.
+    moon = Post.objects.get(key="posts/moon")
+    with django_capture_on_commit_callbacks(execute=True):
+        signed_in(moon.author).post(f"/me/posts/{moon.slug}/publish/")
+    assert public() == everything - {"Mars"}
+    assert public(write_blog(folder, BLOG)) == everything
+    assert canonical("posts/mars") == f"{BLOG}2024/mars/"
+
+    for name in ("mars", "moon", "rye", "wheat"):
+        (folder / f"content/posts/{name}.md").unlink()
+    assert public() == everything
+    assert canonical("posts/rye") == RYE
 
 
 def test_the_upload_page_and_api_take_a_mirror(folder, api):

@@ -19,6 +19,7 @@ from blogrec.friends.actions import accept_request, send_request
 from blogrec.moderation.actions import report
 from blogrec.moderation.models import Invitation
 from blogrec.subscriptions.models import Subscriber
+from blogrec.transfer.models import Redirect
 from blogrec.webhooks.models import Webhook
 from recommend.actions import dismiss
 from tests.blog.pictures import picture
@@ -72,6 +73,7 @@ def site(db, client, settings):
             event="test", answer=MARKUP, next_try_at=None
         ),
         subscriber=Subscriber.objects.create(email=MARKUP, error=MARKUP),
+        redirect=Redirect.objects.create(path=MARKUP, target="/"),
         bot=bots.mark(MARKUP),
         today=timezone.localdate(),
     )

@@ -69,6 +69,7 @@ def address(route, site):
         "/series/": {"id": site.series.pk},
         "/subscribers/": {"id": site.subscriber.pk},
         "/bots/": {"id": site.bot.pk},
+        "/redirects/": {"id": site.redirect.pk},
         "/jobs/": {"name": "recommend", "id": site.run.pk},
     }
     for part, overrides in special.items():

@@ -1,58 +1,86 @@
-"""The page that leads a missing address to a post."""
+"""The page and the API that lead a missing address to another."""
 
+from typing import Any
 from urllib.parse import quote, unquote
 
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.models import AnonymousUser
-from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 from rapidfuzz import fuzz, process
+from rest_framework import mixins, serializers
+from rest_framework.permissions import BasePermission
+from rest_framework.viewsets import ViewSetMixin
 
 from blogrec.blog.models import Post
 from blogrec.transfer import old_urls
 from blogrec.transfer.models import Redirect
+from blogrec.transfer.new_redirects import add_redirect
+from blogrec.transfer.redirects import redirects_for
+from blogrec.webkit.api import base as api
 from blogrec.webkit.forms import ActionForm
 from blogrec.webkit.guards import next_url, staff_with
+
+_PERMISSION = "transfer.add_redirect"
 
 
 class RedirectForm(ActionForm[Redirect]):
     path = forms.CharField(label=_("Missing address"), max_length=old_urls.MAX_LENGTH)
-    post = forms.CharField(
+    leads_to = forms.CharField(
         label=_("Leads to"),
         max_length=old_urls.MAX_LENGTH,
-        help_text=_("The address of a public post."),
+        help_text=_("Any address on this site, such as a public post's or a tag's."),
         widget=forms.TextInput({"list": "similar-posts"}),
     )
 
-    def clean_path(self) -> str:
-        if (path := old_urls.normal_path(self.cleaned_data["path"])) == "/":
-            raise ValidationError(_("The front page is not missing."))
-        return path
-
-    def clean_post(self) -> Post:
-        public = Post.objects.visible_to(AnonymousUser())
-        if post := public.at(_last_part(self.cleaned_data["post"])).first():
-            return post
-        raise ValidationError(_("No public post has this address."))
-
     def act(self) -> Redirect:
-        path, post = self.cleaned_data["path"], self.cleaned_data["post"]
-        Redirect.objects.filter(fingerprint=old_urls.fingerprint(path), path=path).delete()
-        return Redirect.objects.create(path=path, post=post)
+        return add_redirect(**self.cleaned_data)
 
 
-@staff_with("transfer.add_redirect")
+class RedirectSerializer(serializers.ModelSerializer[Redirect]):
+    leads_to = serializers.CharField(max_length=old_urls.MAX_LENGTH)
+
+    class Meta:
+        model = Redirect
+        fields = ["id", "path", "leads_to"]
+
+    def create(self, validated_data: dict[str, Any]) -> Redirect:
+        return add_redirect(**validated_data)
+
+
+class RedirectViewSet(
+    mixins.ListModelMixin,
+    mixins.CreateModelMixin,
+    mixins.RetrieveModelMixin,
+    mixins.DestroyModelMixin,
+    ViewSetMixin,
+    api.ApiView,
+):
+    """Where missing addresses lead, newest first. A new one replaces those of its `path`."""
+
+    queryset = Redirect.objects.none()
+    serializer_class = RedirectSerializer
+    lookup_field, lookup_value_converter = "id", "int"
+
+    def get_permissions(self) -> list[BasePermission]:
+        is_deleting = self.action == "destroy"
+        return [api.staff_with("transfer.delete_redirect" if is_deleting else _PERMISSION)()]
+
+    def filter_queryset(self, queryset: Any) -> Any:
+        return redirects_for(self.request.user).order_by("-pk")
+
+
+@staff_with(_PERMISSION)
 def page(request: HttpRequest) -> HttpResponse:
     path = request.GET.get("path", "")[: old_urls.MAX_LENGTH]
     similar = _similar_posts(path)
     # The dashboard gives a path decoded, and these signs would end it.
     initial = {"path": "".join(quote(sign) if sign in "%?#" else sign for sign in path)}
-    form = RedirectForm.of(request, initial=initial | {"post": next(iter(similar), "")})
+    form = RedirectForm.of(request, initial=initial | {"leads_to": next(iter(similar), "")})
     if form.submit():
-        messages.success(request, _("The address now leads to the post."))
+        messages.success(request, _("The address is now redirected."))
         return redirect(next_url(request, "dashboard-missing"))
     return render(request, "transfer/new_redirect.html", {"form": form, "similar": similar})
 

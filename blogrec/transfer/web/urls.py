@@ -1,6 +1,10 @@
 from django.urls import path
+from rest_framework.routers import SimpleRouter
 
 from blogrec.transfer.web import api, new_redirect, views
+
+router = SimpleRouter(use_regex_path=False)
+router.register("redirects", new_redirect.RedirectViewSet, "redirect")
 
 urlpatterns = [
     path("me/import/", views.import_page, name="import"),
@@ -14,4 +18,5 @@ api_patterns = [
     path("import/", api.ImportView.as_view(), name="import"),
     path("export/", api.SiteExportView.as_view(), name="export-site"),
     path("me/export/", api.OwnExportView.as_view(), name="export-own"),
+    *router.urls,
 ]
