@@ -2,7 +2,15 @@ from django.contrib import admin
 from django.utils.translation import gettext_lazy as _
 
 from blogrec.core.admin_base import LargeTableAdmin, ReadOnlyAdmin
-from recommend.models import Dismissal, FreshList, NeighborList, PackedList, SlotTally, UserList
+from recommend.models import (
+    Dismissal,
+    FreshList,
+    NeighborList,
+    PackedList,
+    ShownPosts,
+    SlotTally,
+    UserList,
+)
 from recommend.packing import pairs
 
 
@@ -34,3 +42,10 @@ class DismissalAdmin(LargeTableAdmin):
 class SlotTallyAdmin(ReadOnlyAdmin):
     list_display = ["day", "place", "slot", "impressions", "clicks"]
     list_filter = ["place"]
+
+
+@admin.register(ShownPosts)
+class ShownPostsAdmin(ReadOnlyAdmin):
+    list_display = ["reader", "user"]
+    list_select_related = ["user"]
+    deferred = ["earlier", "visit"]

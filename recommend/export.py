@@ -6,7 +6,8 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
-from django.db.models import F, Max, QuerySet, Value
+from django.db.models import Case, F, Max, QuerySet, Value, When
+from django.db.models.expressions import Combinable
 from django.db.models.functions import Coalesce, Left
 from django.utils import timezone
 
@@ -94,10 +95,10 @@ def _guest_blocks() -> Iterator[Block]:
     while True:
         last = _boundary(left, "guest")
         events = left.filter(guest__lte=last) if last else left
-        if rows := fetch_rows(events.values_list("guest", "post", "kind", _time())):
+        if rows := fetch_rows(events.values_list("guest", "post", "kind", _time_and_finish())):
             guests, posts, kinds, times = zip(*rows, strict=True)
             users = number + np.unique(guests, return_inverse=True)[1]
-            yield _block(users, np.array(posts), np.array(kinds)) | {"time": np.array(times)}
+            yield _block(users, np.array(posts), np.array(kinds)) | _unpacked(np.array(times))
             number = int(users.max()) + 1
         if not last:
             return
@@ -112,15 +113,23 @@ def _boundary(events: QuerySet[Any], reader: str) -> Any:
 
 def _events(events: QuerySet[Event], with_times: bool) -> Block:
     # Three columns in one number: the driver's cost is per value.
-    columns = [F("user_id") * 2**32 + F("post_id") * 4 + F("kind"), *[_time()] * with_times]
+    columns = [
+        F("user_id") * 2**32 + F("post_id") * 4 + F("kind"),
+        *[_time_and_finish()] * with_times,
+    ]
     values = np.fromiter(chain.from_iterable(fetch_rows(events.values_list(*columns))), np.int64)
     packed = values[:: len(columns)]
     block = _block(packed >> 32, packed >> 2 & 2**30 - 1, packed & 3)
-    return block | {"time": values[1::2]} if with_times else block
+    return block | _unpacked(values[1::2]) if with_times else block
 
 
-def _time() -> Coalesce:
-    return Coalesce("time", Value(NO_TIME), output_field=Event._meta.get_field("time"))
+def _time_and_finish() -> Combinable:
+    time = Coalesce("time", Value(NO_TIME), output_field=Event._meta.get_field("time"))
+    return time * 2 + Case(When(finished=True, then=1), default=0)
+
+
+def _unpacked(times_and_finishes: np.ndarray) -> Block:
+    return {"time": times_and_finishes >> 1, "finished": (times_and_finishes & 1).astype(bool)}
 
 
 def _block(users: np.ndarray, posts: np.ndarray, kinds: np.ndarray) -> Block:

@@ -24,7 +24,9 @@ _EVENTS, _OWN_WORDS = 3000, 100
 
 def history_of(reader: Reader) -> History:
     rows = _latest_events(reader.viewer, guest_of(reader))
-    table = [(0, post, kind, NO_TIME if time is None else time) for post, kind, time in rows]
+    table = [
+        (0, post, kind, NO_TIME if time is None else time, end) for post, kind, time, end in rows
+    ]
     blocks = [_as_block(table)]
     if user := reader.viewer.pk:
         blocks += [event_rows(_written(user), WRITTEN), event_rows(_commented(user), COMMENT)]
@@ -41,7 +43,7 @@ def event_rows(rows: Iterable[tuple[int | None, int, datetime | None]], kind: in
     """Events of one kind, from rows of user, post and UTC time."""
     return _as_block(
         [
-            (user, post, kind, int(time.replace(tzinfo=UTC).timestamp()) if time else NO_TIME)
+            (user, post, kind, int(time.replace(tzinfo=UTC).timestamp()) if time else NO_TIME, 0)
             for user, post, time in rows
         ]
     )
@@ -49,7 +51,8 @@ def event_rows(rows: Iterable[tuple[int | None, int, datetime | None]], kind: in
 
 @compiled
 def _latest_events(viewer: Viewer, guest: str) -> QuerySet[Any, Any]:
-    return events_of(viewer, guest).order_by("-time").values_list("post", "kind", "time")[:_EVENTS]
+    events = events_of(viewer, guest).order_by("-time")
+    return events.values_list("post", "kind", "time", "finished")[:_EVENTS]
 
 
 @compiled
@@ -64,7 +67,7 @@ def _commented(user: int) -> QuerySet[Comment, Any]:
     return comments.values_list("author", "post", "created_at")[:_OWN_WORDS]
 
 
-def _as_block(table: Sequence[tuple[int | None, int, int, int]]) -> Block:
-    columns = np.array(table, np.int64).reshape(-1, 4).T
-    types = {"user": "i4", "post": "i4", "kind": "i1", "time": "i8"}
+def _as_block(table: Sequence[tuple[int | None, int, int, int, int]]) -> Block:
+    columns = np.array(table, np.int64).reshape(-1, 5).T
+    types = {"user": "i4", "post": "i4", "kind": "i1", "time": "i8", "finished": "?"}
     return {name: column.astype(types[name]) for name, column in zip(types, columns, strict=True)}

@@ -120,3 +120,28 @@ class SlotTally(models.Model):
 
     def __str__(self) -> str:
         return f"{self.day} {self.place} {self.slot}"
+
+
+class ShownPosts(models.Model):
+    """The suggestions that one reader was shown: see hadoop.ranking.ignoring."""
+
+    # An account's id, or a guest's name.
+    reader = models.CharField(_("reader"), max_length=32, unique=True)
+    user = models.OneToOneField(
+        settings.AUTH_USER_MODEL,
+        models.CASCADE,
+        related_name="shown_posts",
+        null=True,
+        blank=True,
+        verbose_name=_("user"),
+    )
+    time = models.BigIntegerField(_("time"), default=0, db_index=True)
+    earlier = models.JSONField(_("posts of earlier visits"), default=dict)
+    visit = models.JSONField(_("posts of the latest visit"), default=list)
+
+    class Meta:
+        verbose_name = _("reader's shown posts")
+        verbose_name_plural = _("shown posts")
+
+    def __str__(self) -> str:
+        return str(self.user or self.reader)

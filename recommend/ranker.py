@@ -11,6 +11,7 @@ from hadoop.ranking.picks import SAME_READERS, Pick
 from recommend.history import history_of
 from recommend.item_cf import ItemCF
 from recommend.offer import LiveOffer, languages_of
+from recommend.shown import setbacks_of
 from recommend.stored import LiveResults
 
 
@@ -57,7 +58,8 @@ class Ranker:
     @cached_property
     def audience(self) -> lists.Audience:
         history = history_of(self.reader)
-        return lists.Audience(history, languages_of(self.reader, history), self.offer)
+        languages, setbacks = languages_of(self.reader, history), setbacks_of(self.reader)
+        return lists.Audience(history, languages, self.offer, setbacks=setbacks)
 
     @cached_property
     def _item_cf(self) -> ItemCF:

@@ -62,8 +62,9 @@ class Log:
         """Ids are given in order of time, so that later events can't change earlier ones'."""
         rows = rows.cast({"user": pl.String, "post": pl.String}).fill_null(NO_TIME)
         rows = rows.sort("time", "user", "post", "kind")
+        rows = rows.with_columns(pl.col("finished").any().over("user", "post", "kind"))
         rows = rows.unique(["user", "post", "kind"], keep="first", maintain_order=True)
-        events, names = {name: rows[name].to_numpy() for name in ("kind", "time")}, {}
+        events, names = {name: rows[name].to_numpy() for name in ("kind", "time", "finished")}, {}
         for column in ("user", "post"):
             known = rows[column].unique(maintain_order=True)
             ids = rows[column].cast(pl.Enum(known)).to_physical().cast(pl.Int32)

@@ -10,6 +10,7 @@ from blogrec.accounts.models import User, Viewer
 from blogrec.behavior.readers import Reader
 from blogrec.blog.models import Post
 from hadoop.ranking.picks import FOLLOWED, Pick
+from recommend import shown
 from recommend.eligible import eligible_headlines, guest_of, visible_titles
 from recommend.models import SlotTally
 from recommend.ranker import Ranker, versions_of
@@ -75,10 +76,15 @@ def related_posts(reader: Reader, post: Post, *, as_cards: bool = False) -> list
     """Up to five posts like this one, then five others for the reader."""
     ranker = Ranker(reader)
     similar = ranker.like_post(post, GROUP_LENGTH)
-    shown = [*versions_of(post), *(pick.post for pick in similar)]
-    personal = ranker.for_reader(GROUP_LENGTH, shown, reading=post.language)
+    taken = [*versions_of(post), *(pick.post for pick in similar)]
+    personal = ranker.for_reader(GROUP_LENGTH, taken, reading=post.language)
     placed = _placed(similar, Place.SIMILAR) + _placed(personal, Place.PERSONAL)
     return _shown(ranker, placed, as_cards)
+
+
+def note_shown(reader: Reader, suggestions: Sequence[Suggestion]) -> None:
+    """What is like the open post is the same for everyone, so it is not noted."""
+    shown.note(reader, [one.post.pk for one in suggestions if one.place != Place.SIMILAR])
 
 
 def headlines(ranker: Ranker, picks: list[Pick], place: Place) -> list[Suggestion]:

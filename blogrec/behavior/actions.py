@@ -52,6 +52,12 @@ def record_first_read(reader: Reader, post: Post, user_agent: str = "") -> None:
         post.reader_count += is_counted
 
 
+@if_there_is_room
+def record_finish(reader: Reader, post: Post) -> None:
+    """Only a post that the reader opened can be read to its end."""
+    reader.events().filter(post=post, kind=Kind.VIEW, finished=False).update(finished=True)
+
+
 def _store_event(reader: Reader, post: Post, kind: Kind) -> bool:
     """With the post locked. Says whether the event counts."""
     event = reader.new_event(post.pk, kind, int(timezone.now().timestamp()))
@@ -138,6 +144,8 @@ def adopt_guest_events(session: SessionBase, user: User) -> None:
             Event.objects.bulk_create(
                 Event(user=user, post_id=row.post_id, kind=row.kind, time=row.time) for row in new
             )
+            finished = [row.post_id for row in rows if row.finished]
+            user.event_set.filter(post__in=finished, kind=Kind.VIEW).update(finished=True)
             twice = [row for row in rows if (row.post_id, row.kind) in own and row.is_counted]
             not_yet = [row for row in new if not row.is_counted]
             for kind in Kind:

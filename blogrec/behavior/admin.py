@@ -39,7 +39,7 @@ class BaseEventAdmin(ReadOnlyAdmin):
 
 @admin.register(Event)
 class EventAdmin(BaseEventAdmin):
-    list_display: Any = ["user", "kind", "post", "when"]
+    list_display: Any = ["user", "kind", "post", "when", "finished"]
     fields = [*list_display]
     list_select_related = ["user", "post"]
     search_fields = ["=user__username"]
@@ -48,7 +48,7 @@ class EventAdmin(BaseEventAdmin):
 
 @admin.register(GuestEvent)
 class GuestEventAdmin(BaseEventAdmin):
-    list_display: Any = ["guest", "kind", "post", "when", "is_counted"]
+    list_display: Any = ["guest", "kind", "post", "when", "finished", "is_counted"]
     fields = [*list_display]
     list_select_related = ["post"]
     search_fields = ["guest__exact"]

@@ -12,6 +12,9 @@ from blogrec.core.tables import read_table, refuse
 from blogrec.core.times import EARLIEST, LATEST, TimeReader
 
 _KINDS = {kind.name.lower(): kind.value for kind in Kind} | {"favourite": Kind.FAVORITE.value}
+# A view that came to the end of the text.
+_FINISH = "finish"
+_KINDS[_FINISH] = Kind.VIEW.value
 _SCHEMA = pl.Schema(
     {
         "line": pl.Int64(),
@@ -19,13 +22,14 @@ _SCHEMA = pl.Schema(
         "post": pl.Categorical(),
         "kind": pl.Int8(),
         "time": pl.Int64(),
+        "finished": pl.Boolean(),
         "unread_time": pl.String(),
     }
 )
 
 
 def read_events(lines: Iterator[str], times: TimeReader) -> pl.DataFrame:
-    """Columns `line`, `user`, `post`, `kind` and `time` (Unix seconds or null)."""
+    """Columns `line`, `user`, `post`, `kind`, `time` (Unix seconds or null) and `finished`."""
     return events_in(read_table(lines, ["user", "post", "event"], ["time"]), times)
 
 
@@ -43,14 +47,16 @@ def events_in(tables: Iterable[pl.DataFrame], times: TimeReader) -> pl.DataFrame
 
 
 def _typed(frame: pl.DataFrame) -> pl.DataFrame:
-    kind = pl.col("event").str.to_lowercase().replace_strict(_KINDS, default=None)
+    event = pl.col("event").str.to_lowercase()
+    kind = event.replace_strict(_KINDS, default=None)
     # The two usual spellings are read a column at a time; TimeReader gets the rest.
     text = pl.col("time")
     unix = pl.when(text.str.contains(r"^[0-9]{9,10}$")).then(text.cast(pl.Int64, strict=False))
     iso = text.str.to_datetime("%+", strict=False, time_zone="UTC", cache=False).dt.epoch("s")
     seconds = pl.coalesce(unix, iso)
     frame = frame.with_columns(kind=kind, seconds=seconds)
-    refuse(frame.filter(pl.col("kind").is_null()), "{event!r} is not view, like or favorite.")
+    unknown = frame.filter(pl.col("kind").is_null())
+    refuse(unknown, "{event!r} is not view, finish, like or favorite.")
     for name, limit in (("user", USERNAME_LENGTH), ("post", KEY_LENGTH)):
         too_long = frame.filter(pl.col(name).str.len_chars() > limit)
         refuse(too_long, f"the {name} has over {limit} characters.")
@@ -63,6 +69,7 @@ def _typed(frame: pl.DataFrame) -> pl.DataFrame:
         "post",
         "kind",
         time=pl.when(was_read).then("seconds"),
+        finished=event == _FINISH,
         unread_time=pl.when(~was_read.fill_null(False) & (text != "")).then(text),
     ).cast(_SCHEMA)
 

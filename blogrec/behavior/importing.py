@@ -33,8 +33,10 @@ def store_events(events: pl.DataFrame, *, create_posts: bool = False) -> Counter
         users, new_users = ids_of_users(_names(events["user"]))
         for post_ids in batches(sorted(posts.values())):
             lock_posts(post_ids)
+        events = events.with_columns(_as_ids("user", users), _as_ids("post", posts))
+        finished = events.filter("finished").select(_IDENTITY).unique()
         events = (
-            events.select(_as_ids("user", users), _as_ids("post", posts), "kind", "time")
+            events.select(_COLUMNS)
             .sort(_COLUMNS, nulls_last=True)
             .filter(pl.any_horizontal(pl.col(_IDENTITY).diff().fill_null(1) != 0))
         )
@@ -45,6 +47,7 @@ def store_events(events: pl.DataFrame, *, create_posts: bool = False) -> Counter
             for part in new.iter_slices(50_000):
                 insert_rows(Event, _COLUMNS, part.rows())
                 bar.update(len(part))
+        _mark_finished(finished)
         _add_to_counters(new)
         if len(new):
             reload_lists_on_commit()
@@ -89,6 +92,15 @@ def _backdate(repeats: pl.DataFrame) -> None:
         cursor.executemany(
             f"UPDATE {Event._meta.db_table} SET time = %s WHERE id = %s",
             earlier.select("time", "id").rows(),
+        )
+
+
+def _mark_finished(views: pl.DataFrame) -> None:
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            f"UPDATE {Event._meta.db_table} SET finished = 1"
+            " WHERE user_id = %s AND post_id = %s AND kind = %s",
+            views.sort(_IDENTITY).rows(),
         )
 
 

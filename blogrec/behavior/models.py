@@ -21,6 +21,8 @@ class BaseEvent(models.Model):
     kind = models.PositiveSmallIntegerField(_("kind"), choices=Kind)
     # Unix seconds: jobs read millions of these, and integers need no parsing.
     time = models.BigIntegerField(_("time"), null=True, blank=True)
+    # Of a view: the reader came to the end of the text, then or later.
+    finished = models.BooleanField(_("read to the end"), default=False, db_default=False)
 
     class Meta:
         abstract = True

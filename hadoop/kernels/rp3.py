@@ -7,7 +7,7 @@ from scipy import sparse
 
 from hadoop.blocks import Block
 from hadoop.kernels.sparse import neighbors
-from hadoop.kernels.visits import by_user, capped, linking
+from hadoop.kernels.visits import by_user, capped, linking, weights_with_finishing
 
 # The exponents of a step's probability, and of the target's popularity.
 ALPHA, BETA = 0.7, 0.3
@@ -20,7 +20,7 @@ def neighbors_kept(posts: int) -> int:
 
 def steps(visits: Block, cap: int) -> Block:
     """Each visit's weight, and that weight shared out over its reader's posts."""
-    visits = capped(linking(visits), cap)
+    visits = capped(linking(visits | {"weight": weights_with_finishing(visits)}), cap)
     rows = np.unique(visits["user"], return_inverse=True)[1]
     share = visits["weight"] / np.bincount(rows, visits["weight"])[rows] ** ALPHA
     kept = {name: visits[name] for name in ("user", "post", "weight")}

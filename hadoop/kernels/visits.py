@@ -2,6 +2,7 @@
 
 An event block has the columns `user`, `post`, `kind` and, but for item-cf, `time`.
 It holds all of each of its users. A block of visits adds `weight`.
+Either may have `finished`, which marks the views that came to the end of the text.
 """
 
 import numpy as np
@@ -14,6 +15,8 @@ from hadoop.kernels.sparse import matrix
 WRITTEN, VIEW, LIKE, FAVORITE, COMMENT = range(5)
 # A visit weighs as much as its strongest event.
 WEIGHT_OF_KIND = np.array([0.5, 0.5, 1, 1, 1], np.float32)
+# In `default`, a view that came to the end weighs this much more.
+_GAIN_OF_FINISHING = 0.25
 # Before every real time, so that undated events are always part of the past.
 NO_TIME = -(2**40)
 HOUR, DAY = 3600, 86400
@@ -30,13 +33,22 @@ def visits_of(events: Block) -> Block:
     kinds = events["kind"][order]
     kind = np.maximum.reduceat(kinds, starts)
     kind[np.minimum.reduceat(kinds, starts) == WRITTEN] = WRITTEN
-    return {
+    visits = {
         "user": events["user"][order[starts]],
         "post": events["post"][order[starts]],
         "kind": kind,
         "time": np.minimum.reduceat(events["time"][order], starts),
         "weight": WEIGHT_OF_KIND[kind],
     }
+    if "finished" in events:
+        visits["finished"] = np.logical_or.reduceat(events["finished"][order], starts)
+    return visits
+
+
+def weights_with_finishing(visits: Block) -> np.ndarray:
+    """Reading to the end says more than opening, and less than a like."""
+    is_finished = (visits["kind"] == VIEW) & visits.get("finished", False)
+    return visits["weight"] + is_finished * np.float32(_GAIN_OF_FINISHING)
 
 
 def by_readers(visits: Block) -> Block:

@@ -1,7 +1,9 @@
+from copy import copy
+
 import numpy as np
 
 from hadoop.blocks import Block
-from hadoop.kernels.visits import NO_TIME, WEIGHT_OF_KIND
+from hadoop.kernels.visits import NO_TIME, weights_with_finishing
 
 HISTORY_LENGTH = 300
 
@@ -14,4 +16,12 @@ class History:
         self.touched = visits["post"]
         self.posts, self.kinds = visits["post"][latest], visits["kind"][latest]
         is_dated = visits["time"][latest] != NO_TIME
-        self.weights = WEIGHT_OF_KIND[self.kinds] * (1 + is_dated / (1 + np.arange(len(latest))))
+        recency = 1 + is_dated / (1 + np.arange(len(latest)))
+        self.weights = weights_with_finishing(visits)[latest] * recency
+        self._plain_weights = visits["weight"][latest] * recency
+
+    def without_finishing(self) -> "History":
+        """For `als`, to which a view is a view."""
+        plain = copy(self)
+        plain.weights = self._plain_weights
+        return plain

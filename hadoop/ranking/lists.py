@@ -1,7 +1,7 @@
 """A reader's list, from any algorithm's picks to the order that they are shown in."""
 
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain
 
@@ -11,6 +11,7 @@ from hadoop.kernels.trending import HALF_LIFE_HOURS, PLAIN_HALF_LIFE
 from hadoop.ranking.blended import Blended
 from hadoop.ranking.evidence import Evidence, als_scores, best_of
 from hadoop.ranking.history import History
+from hadoop.ranking.ignoring import moved_back
 from hadoop.ranking.languages import Languages
 from hadoop.ranking.model import CONTENT, Model
 from hadoop.ranking.offer import Offer, Origin
@@ -32,10 +33,12 @@ class Audience:
     offer: Offer
     # More are needed where few of the site's posts are on offer.
     candidates: int = CANDIDATES
+    # Post -> the places that it moves back, for having been ignored.
+    setbacks: Mapping[int, int] = field(default_factory=dict)
 
 
 def by_als(model: Model, history: History, count: int) -> list[Pick]:
-    scores = als_scores(model, history)
+    scores = als_scores(model, history.without_finishing())
     return [Pick(post, float(scores[post]), TASTE) for post in best_of(scores, count).tolist()]
 
 
@@ -63,13 +66,14 @@ def for_reader(
 ) -> list[Pick]:
     """Best first. Posts that only fill up the list score 0."""
     history, count = reader.history, max(reader.candidates, limit)
-    if algorithm != "default":
+    if algorithm in BASELINES:
         picks = BASELINES[algorithm](model, history, count)
-        return _Layout(reader, picks, leave_out).varied(limit)
+        return _Layout(reader, picks, leave_out).varied(limit, {})
     blended = Blended(Evidence(model, history), blend, count) if len(history.posts) else None
     picks = blended.picks if blended else by_trend(model, history, count, blend.half_life)
     untried = _closest_and_newest(model, history, reader.offer.untried())
-    laid = _Layout(reader, picks, leave_out, reader.offer.followed(), untried).varied(limit)
+    layout = _Layout(reader, picks, leave_out, reader.offer.followed(), untried)
+    laid = layout.varied(limit, reader.setbacks)
     return blended.explained(laid) if blended else laid
 
 
@@ -106,19 +110,31 @@ class _Layout:
         ranked = self._ranked(limit, self._reader.languages)
         return self._with_other_languages(ranked[:limit], limit)
 
-    def varied(self, limit: int) -> list[Pick]:
+    def varied(self, limit: int, setbacks: Mapping[int, int]) -> list[Pick]:
         languages = self._reader.languages
-        ranked = self._ranked(limit, languages)
+        # With enough others to take the places of those that move back.
+        spares = min(len(setbacks), max(setbacks.values(), default=0))
+        ranked = self._ranked(limit + spares, languages)
         followed = self._suited(self._followed, languages)
         # Following a topic asks for it, even if it is written about in another language only.
         if not (followed or languages.is_chosen):
             followed = self._suited(self._followed, languages.or_any())
+        untried = self._suited(self._untried, languages)
+        reserved = [Pick(post, 0.0, FOLLOWED) for post in followed]
+        reserved += [Pick(post, 0.0, UNTRIED) for post in untried]
+        if setbacks:
+            # An ignored post loses its reserved slot, but stays in the list.
+            listed = {pick.post for pick in ranked}
+            only_reserved = {pick.post: pick for pick in reserved if pick.post not in listed}
+            ranked = moved_back(ranked, setbacks)
+            ranked += [pick for post, pick in only_reserved.items() if post in setbacks]
+            reserved = [pick for pick in reserved if pick.post not in setbacks]
         lay_out = partial(
             arrange,
             origins=self._origins,
             limit=limit,
-            followed=[Pick(post, 0.0, FOLLOWED) for post in followed],
-            untried=[Pick(post, 0.0, UNTRIED) for post in self._suited(self._untried, languages)],
+            followed=[pick for pick in reserved if pick.reason == FOLLOWED],
+            untried=[pick for pick in reserved if pick.reason == UNTRIED],
             is_newcomer=len(self._reader.history.posts) < _NEWCOMER_BELOW_POSTS,
         )
         laid, overran = lay_out(ranked)

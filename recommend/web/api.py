@@ -41,8 +41,12 @@ class SuggestionSerializer(PostSerializer):
 class SuggestionsView(ApiView):
     serializer_class = SuggestionSerializer
 
-    def page_of(self, suggestions: Sequence[serving.Suggestion]) -> Response:
+    def page_of(
+        self, suggestions: Sequence[serving.Suggestion], *, is_own: bool = True
+    ) -> Response:
         page = self.paginate_queryset(suggestions) or []
+        if is_own:
+            serving.note_shown(self.reader, page)
         mark_reactions(self.reader, [suggestion.post for suggestion in page])
         return self.get_paginated_response(self.get_serializer(page, many=True).data)
 
@@ -63,7 +67,8 @@ class RecommendationsView(SuggestionsView):
         The first page ranks anew, and later pages continue that list.
         """
         if "user" in request.query_params:
-            return self.page_of(serving.public_suggestions_for(self._named_user(request)))
+            theirs = serving.public_suggestions_for(self._named_user(request))
+            return self.page_of(theirs, is_own=False)
         continuing = request.query_params.get("page", "1") != "1"
         found = serving.suggestions_for(self.reader, continuing=continuing, as_cards=True)
         return self.page_of(found)

@@ -27,7 +27,7 @@ from recommend import tallies
 from recommend.models import Dismissal
 from recommend.ranker import Ranker
 from recommend.reasons import Suggestion
-from recommend.serving import GROUP_LENGTH, Place, headlines, related_posts
+from recommend.serving import GROUP_LENGTH, Place, headlines, note_shown, related_posts
 
 SHARED_SECONDS = 60
 # With spares for what a reader has already seen.
@@ -74,8 +74,10 @@ def personal(request: HttpRequest, slug: str) -> HttpResponse:
     posts = Post.objects.visible_to(request.user, own_drafts=True).only(
         "slug", "language", "translation_group"
     )
-    related = related_posts(Reader.of(request), get_object_or_404(posts.at(slug)))
+    reader = Reader.of(request)
+    related = related_posts(reader, get_object_or_404(posts.at(slug)))
     _count(related)
+    note_shown(reader, related)
     context = {"related": _headlines(related)}
     return render(request, "recommend/partials/read_next_lists.html", context)
 

@@ -20,7 +20,7 @@ from blogrec.webkit.repeats import once
 from recommend import actions, queries, tallies
 from recommend.models import Dismissal, SlotTally
 from recommend.reasons import Suggestion
-from recommend.serving import LIST_LENGTH, suggestions_for
+from recommend.serving import LIST_LENGTH, note_shown, suggestions_for
 from recommend.web.forms import TopicsForm
 
 
@@ -30,6 +30,7 @@ def for_you(request: HttpRequest) -> HttpResponse:
     suggestions = suggestions_for(reader, continuing=request.GET.get("page", "1") != "1")
     page = page_of(request, suggestions)
     cards = _cards(request, list(page))
+    note_shown(reader, list(page))
     is_blank = reader.viewer.pk and not page.has_previous() and suggestions.ranker.knows_nothing()
     personal = {"topics": TopicsForm(signed_in_user(request))} if is_blank else {}
     values = {"is_guest": not reader.viewer.pk}

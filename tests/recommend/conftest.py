@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from recommend import tallies
+from recommend import shown, tallies
 from tests.factories import favorite, like, make_post, make_user, read
 
 SUBJECTS = {
@@ -13,8 +13,9 @@ SUBJECTS = {
 
 
 @pytest.fixture(autouse=True)
-def no_tallies_from_other_tests():
-    tallies._gathered.clear()
+def no_notes_from_other_tests():
+    for module in (shown, tallies):
+        module.gathered.take()
 
 
 @pytest.fixture

@@ -85,7 +85,7 @@ def test_a_time_with_no_zone_is_in_the_sites_and_the_date_order_can_be_given(loa
 @pytest.mark.parametrize(
     ("row", "cause"),
     [
-        (b"bob,p1,share,", "'share' is not view, like or favorite"),
+        (b"bob,p1,share,", "'share' is not view, finish, like or favorite"),
         (b",p1,like,", "the user is missing"),
         (b"bob,p1,like,soon", "'soon' is not a time"),
         (b"bob,p1,like,01/02/2024", "could be day or month first"),
@@ -119,4 +119,6 @@ def test_whatever_a_csv_writer_saves_is_read_back(rows, separator):
     writer.writerow(["user", "post", "event", "time"])
     writer.writerows((user, post, kind.name, time) for user, post, kind, time in rows)
     file.seek(0)
-    assert read_events(file, TimeReader()).rows() == [(n, *row) for n, row in enumerate(rows, 2)]
+    assert read_events(file, TimeReader()).rows() == [
+        (n, *row, False) for n, row in enumerate(rows, 2)
+    ]

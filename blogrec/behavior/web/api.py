@@ -2,7 +2,7 @@ from collections.abc import Callable
 
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
-from rest_framework import permissions, serializers
+from rest_framework import permissions, serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -66,6 +66,20 @@ class FavoriteView(ReactionView):
 
     permission_classes = [permissions.IsAuthenticated]
     set_reaction = staticmethod(actions.set_favorite)
+
+
+class FinishedView(ApiView):
+    permission_classes = [permissions.AllowAny]
+    write_scope = "react"
+
+    @extend_schema(request=None, responses={204: None})
+    def post(self, request: Request, id: int) -> Response:
+        """Say that you read the post to its end. Safe to repeat, and open to guests."""
+        reader = self.reader
+        post = get_object_or_404(Post.objects.visible_to(reader.viewer).as_cards(), pk=id)
+        actions.record_read(reader, post, request.headers.get("User-Agent", ""))
+        actions.record_finish(reader, post)
+        return Response(status=status.HTTP_204_NO_CONTENT)
 
 
 class FavoritesView(OwnListView):

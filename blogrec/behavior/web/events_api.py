@@ -46,7 +46,7 @@ class CsvParser(BaseParser):
 class EventRowSerializer(serializers.Serializer[Any]):
     user = serializers.CharField(help_text="A username. A new one becomes an account.")
     post = serializers.CharField(help_text="A post's `key`.")
-    event = serializers.CharField(help_text="`view`, `like` or `favorite`.")
+    event = serializers.CharField(help_text="`view`, `finish`, `like` or `favorite`.")
     time = serializers.CharField(
         default="", allow_blank=True, allow_null=True, help_text="ISO 8601, or Unix time."
     )

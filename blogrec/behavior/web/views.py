@@ -41,6 +41,14 @@ def favorite(request: HttpRequest, slug: str) -> HttpResponse:
     return _react(request, slug, actions.set_favorite, "behavior/partials/favorite.html")
 
 
+@require_POST
+@rate_limited("react")
+def finished(request: HttpRequest, slug: str) -> HttpResponse:
+    post = get_object_or_404(Post.objects.visible_to(request.user).only("slug").at(slug))
+    actions.record_finish(Reader.of(request), post)
+    return HttpResponse(status=HTTPStatus.NO_CONTENT)
+
+
 def _react(
     request: HttpRequest, slug: str, action: Callable[[Reader, Post, bool], None], template: str
 ) -> HttpResponse:

@@ -49,9 +49,8 @@ def add_content() -> None:
     store_posts(post.record for post in posts)
     readers = [READER, *(f"{READER}-{number:02}" for number in range(1, _READER_COUNT))]
     rows = [row for place, name in enumerate(readers) for row in _history(name, place, posts, now)]
-    store_events(
-        pl.DataFrame(rows, ["user", "post", "kind", "time"], orient="row").cast({"kind": pl.Int8})
-    )
+    events = pl.DataFrame(rows, ["user", "post", "kind", "time"], orient="row")
+    store_events(events.cast({"kind": pl.Int8}).with_columns(finished=False))
     for name, nickname in zip(readers, chance.sample(_NICKNAMES, len(readers)), strict=True):
         User.objects.filter(username=name).update(nickname=nickname, bio=_BIO)
     for topic, names in _PEN_NAMES.items():

@@ -11,7 +11,7 @@ from blogrec.core.times import DATE_ORDERS, TimeReader
 
 
 class Command(BaseCommand):
-    help = "Import CSV user,post,event[,time], where event is view, like or favorite."
+    help = "Import CSV user,post,event[,time], where event is view, finish, like or favorite."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path)
