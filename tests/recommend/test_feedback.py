@@ -119,14 +119,16 @@ def test_a_post_ignored_in_three_visits_moves_back_and_recovers(client):
     with later(minutes=400):
         pages = [titles(client, page=page) for page in (1, 2, 3)]
         assert titles(Client()) == usual
-    assert not set(pages[0]) & set(usual)
+    # Each falls behind the post that stood 20 places below it.
+    assert pages[0][1::2] == usual[:10]
+    assert not set(pages[0][::2]) & set(usual)
     assert sorted(title for page in pages for title in page) == sorted(one.title for one in posts)
     shown.gathered.take()
     assert visit(client, days=10) == usual
 
 
 def test_an_ignored_post_gives_up_its_slot_but_a_small_site_loses_nothing(client):
-    liked_posts(8, likes=3)
+    liked_posts(8, likes=25)
     make_post("Just out")
     signed_in(client)
     lists = [visit(client, hours=hours) for hours in range(9)]
