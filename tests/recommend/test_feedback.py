@@ -27,6 +27,9 @@ from tests.recommend.test_layout import liked_posts
 
 pytestmark = pytest.mark.django_db
 
+# A headless browser's own name is a crawler's.
+_AGENT = "Mozilla/5.0 (X11; Linux x86_64; rv:130.0) Gecko/20100101 Firefox/130.0"
+
 
 def later(**time):
     return mock.patch("django.utils.timezone.now", return_value=timezone.now() + timedelta(**time))
@@ -92,7 +95,7 @@ def test_finishes_reach_the_job_from_files_guests_and_the_api(tmp_path, api):
 @pytest.mark.browser
 def test_the_page_reports_the_end_only_after_time_and_scrolling(live_server):
     post = make_post(body="A line.\n\n" * 80)
-    with open_page(live_server) as page:
+    with open_page(live_server, user_agent=_AGENT) as page:
         page.clock.install()
         page.add_init_script(
             "sent = []; const send = navigator.sendBeacon.bind(navigator);"
