@@ -21,6 +21,7 @@ from blogrec.core.times import TimeReader
 
 _ID_LENGTH, _LONGEST_ID = 36, 200
 _NUMBER_LENGTH = 11
+_SLOT_BITS = 16
 _MASKS = np.frombuffer(b"*xX", np.uint8) - np.uint8(ord("0"))
 _MONTH_FIRST = re.compile(r"\d\d?[/-](1[3-9]|[23]\d)[/-]")
 _SYSTEMS = ("Android", "HarmonyOS", "iOS")
@@ -92,7 +93,7 @@ def parse(chunk: bytes, layout: Layout) -> Parsed:
 
 def _says_something(rows: pl.DataFrame) -> np.ndarray:
     """Empty lines and headers are neither records nor faults."""
-    fields = {n: pl.col(n).cast(pl.String).fill_null("").str.strip_chars() for n in rows.columns}
+    fields = {n: pl.col(n).fill_null("").str.strip_chars() for n in rows.columns}
     is_empty = pl.all_horizontal(text == "" for text in fields.values())
     is_header = pl.all_horizontal(fields[name].str.to_lowercase() == name for name in FIELDS)
     return rows.select(~(is_empty | is_header)).to_series().to_numpy()
@@ -153,12 +154,20 @@ def _respelled(phones: pl.Series) -> pl.Series:
 def _distinct(column: pl.Series) -> tuple[np.ndarray, list[str]]:
     """Each row's position in a list of the column's distinct texts."""
     column = column.fill_null("") if column.has_nulls() else column
-    codes = column.to_physical().to_numpy().astype(np.intp)
-    # A row that has each code, found without the hashing that `unique` would do.
-    rows = np.full(codes.max(initial=0) + 1, -1)
-    rows[codes] = np.arange(len(codes))
-    positions = np.cumsum(rows >= 0, dtype=np.uint32) - np.uint32(1)
-    return positions.take(codes), column.gather(rows[rows >= 0]).cast(pl.String).to_list()
+    # A small table by the hash's first bits is several times quicker than `unique` or categories.
+    hashes = column.hash().to_numpy()
+    slots = (hashes >> np.uint64(64 - _SLOT_BITS)).view(np.int64)
+    holders = np.full(2**_SLOT_BITS, -1, np.int32)
+    holders[slots] = np.arange(len(slots), dtype=np.int32)
+    used = np.flatnonzero(holders >= 0)
+    rows = holders[used]
+    holders[used] = np.arange(len(used))
+    positions = holders.take(slots)
+    # Those whose slot another text holds.
+    others = np.flatnonzero(hashes[rows].take(positions) != hashes)
+    _, firsts, places = np.unique(hashes[others], return_index=True, return_inverse=True)
+    positions[others] = len(rows) + places
+    return positions, column.gather(np.concatenate([rows, others[firsts]])).to_list()
 
 
 def _names(column: pl.Series) -> tuple[np.ndarray, list[str]]:
@@ -183,7 +192,7 @@ def _dates(column: pl.Series) -> tuple[np.ndarray, np.ndarray]:
     positions, texts = _distinct(column)
     # The date counts as written, whatever time and zone follow it.
     spellings = pl.Series(texts, dtype=pl.String).str.replace(r"[ T]+\d\d?:\d\d.*", "")
-    places, texts = _distinct(spellings.str.strip_chars().str.head(100).cast(pl.Categorical))
+    places, texts = _distinct(spellings.str.strip_chars().str.head(100))
     found = [_date(text, None) for text in texts]
     if None in found:
         # Where 01/02/2022 stays open, either reading gives the same year.

@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -14,14 +15,12 @@ from analytics.logs.files import LONGEST_LINE, opened_log
 from blogrec.core.files import BadInput
 
 FIELDS = ("id", "date", "phone", "model", "os")
-CHUNK_BYTES = 12_000_000
+CHUNK_BYTES = 8_000_000
 # An empty line takes a byte in the file, but a whole row in memory.
 _CHUNK_LINES = 400_000
 _SEPARATORS = ",\t;|"
 _OPENING_LINES = 100
 _MOST_COLUMNS = 20
-# Few distinct values, each of which is then read once.
-_REPETITIVE = ("date", "model", "os")
 
 
 def read_chunks(path: Path) -> Iterator[bytes]:
@@ -34,7 +33,6 @@ def read_chunks(path: Path) -> Iterator[bytes]:
                 while rest and not rest.endswith(b"\n"):
                     rest = file.readline(2**20)
                 chunk += b"\n"
-            _check_encoding(chunk)
             yield from _of_few_lines(chunk)
             show_progress()
 
@@ -95,13 +93,22 @@ class Layout:
     def split(self, chunk: bytes) -> pl.DataFrame:
         """Empty fields are null, and `extra` is null unless a line has too many."""
         names = [*self.fields, "extra"]
-        schema = pl.Schema({n: pl.Categorical() if n in _REPETITIVE else pl.String for n in names})
-        if b'"' in chunk or not chunk.isascii():
-            fields = _lines(chunk).str.extract_groups(self._pattern).struct.unnest()
-            return fields.select(_unquoted(name) for name in names).cast(schema)
+        schema = pl.Schema(dict.fromkeys(names, pl.String))
+        # One byte is found much faster than three.
+        if b"\xef" in chunk:
+            chunk = chunk.replace(codecs.BOM_UTF8, b"")
+        if b'"' not in chunk:
+            # It fails on what is not UTF-8.
+            with suppress(pl.exceptions.ComputeError):
+                return self._split_plainly(chunk, schema)
+        _check_encoding(chunk)
+        fields = _lines(chunk).str.extract_groups(self._pattern).struct.unnest()
+        return fields.select(_unquoted(name) for name in names)
+
+    def _split_plainly(self, chunk: bytes, schema: pl.Schema) -> pl.DataFrame:
         # A header, so that polars doesn't take the number of fields from a bad line.
         return pl.read_csv(
-            self.separator.join(names).encode() + b"\n" + chunk,
+            self.separator.join([*schema]).encode() + b"\n" + chunk,
             schema=schema,
             separator=self.separator,
             quote_char=None,
@@ -119,7 +126,7 @@ class Layout:
 
 
 def _lines(chunk: bytes) -> pl.Series:
-    text = chunk.decode(errors="replace").replace("\ufeff", "")
+    text = chunk.decode(errors="replace")
     return pl.Series(text.removesuffix("\n").split("\n"))
 
 

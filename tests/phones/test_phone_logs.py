@@ -12,7 +12,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from phonenumbers.carrier import name_for_number
 
-from analytics.phones import importing, repeats, splitting
+from analytics.phones import importing, parsing, repeats, splitting
 from analytics.phones.models import PhoneLog, PhoneShare, logs_folder
 from blogrec.core.models import Run
 from tests.factories import command
@@ -75,6 +75,17 @@ def test_the_year_is_the_dates_and_an_unknown_prefix_is_nobodys(imported, counte
         + line(1, "2019-02-28")
     )
     assert counted("carrier") == {(2022, "Unknown"): 1, (2019, "China Mobile"): 1}
+
+
+def test_many_chinese_models_stay_apart(imported, counted, monkeypatch):
+    monkeypatch.setattr(parsing, "_SLOT_BITS", 3)
+    models = [f"小米 {number}" for number in range(40) for _ in range(number % 3 + 1)]
+    text = "".join(line(n, model=model) for n, model in enumerate(models))
+    # Joined files bring their BOMs along.
+    imported(text + "\ufeff" + line(999, model="华为"))
+    assert "added 0 records" in imported(re.sub(r"[^,\n]+", r'"\g<0>"', line(999, model="华为")))
+    expected = {(2022, f"小米 {number}"): number % 3 + 1 for number in range(40)}
+    assert counted("model") == expected | {(2022, "华为"): 1}
 
 
 def test_170_goes_by_its_fourth_digit_unless_that_is_masked(imported, counted):
