@@ -38,15 +38,20 @@ def presets(period: Period | None) -> list[dict[str, Any]]:
 
 def figures(query: TrafficQuery, metric: str) -> dict[str, Any]:
     period, previous = query.period, query.previous()
-    now, before = query.series(), previous.series()
+    is_comparable = not (query.filters and (query.days_left_out or previous.days_left_out))
+    now, before = query.series(), previous.series() if is_comparable else None
     tiles = [
-        {"metric": name, "label": label, "count": now.totals[name], "before": before.totals[name]}
+        {
+            "metric": name,
+            "label": label,
+            "count": now.totals[name],
+            "before": before and before.totals[name],
+        }
         for name, label in labels.METRICS.items()
     ]
     values = [None if _is_to_come(start, row) else row[metric] for start, row in now.buckets]
     lines: dict[Any, Any] = {labels.METRICS[metric]: values}
-    is_comparable = not (query.filters and (query.days_left_out or previous.days_left_out))
-    if is_comparable:
+    if before:
         lines[_("Previous period")] = [row[metric] for _start, row in before.buckets][: len(values)]
     return {
         "has_hits": now.totals["hits"] > 0,

@@ -13,7 +13,6 @@ from analytics import places, queries
 from analytics.devices import DIMENSIONS, Share, device_shares
 from analytics.live import refresh
 from analytics.models import MarkedBot, Progress, Site
-from analytics.query import TrafficQuery
 from analytics.shares import rounded_shares
 from analytics.web import labels, overview
 from analytics.web.forms import (
@@ -28,7 +27,6 @@ from blogrec.webkit.paging import page_of
 
 _ROWS_A_PAGE = 50
 _SLICES = 9
-_Rows = list[dict[str, Any]]
 
 
 @require_safe
@@ -60,56 +58,56 @@ def traffic(request: HttpRequest) -> HttpResponse:
 @require_safe
 @staff_only
 def breakdown(request: HttpRequest) -> HttpResponse:
-    respell_page_filter(request)
-    form = BreakdownForm(request.GET)
-    if not form.is_valid():
-        return render(request, "analytics/breakdown.html", {"form": form}, status=400)
-    refresh()
-    dimension = form.cleaned_data["dimension"]
-    counts = form.query.breakdowns([dimension])[dimension]
-    page = page_of(request, counts, _ROWS_A_PAGE)
-    card = overview.card(dimension, counts, slice(page.start_index() - 1, page.end_index()))
-    context = _asked(form) | {"page": page, "card": card}
-    if not form.query.needs_raw_hits(dimension):
-        del context["days_left_out"]
-    return render(request, "analytics/breakdown.html", context)
+    def table(form: QueryForm) -> dict[str, Any]:
+        dimension = form.cleaned_data["dimension"]
+        counts = form.query.breakdowns([dimension])[dimension]
+        page = page_of(request, counts, _ROWS_A_PAGE)
+        card = overview.card(dimension, counts, slice(page.start_index() - 1, page.end_index()))
+        context = {"title": card["title"], "page": page, "card": card}
+        return context if form.query.needs_raw_hits(dimension) else context | {"days_left_out": []}
+
+    return _table(request, "breakdown", "ranking", _("Dashboard"), table, BreakdownForm)
 
 
 @require_safe
 @staff_only
 def goals(request: HttpRequest) -> HttpResponse:
-    ask, present = TrafficQuery.goals_by_source, overview.goal_rows
-    return _table(request, "goals", _("Goals by source"), ask, present)
+    def table(form: QueryForm) -> dict[str, Any]:
+        page = page_of(request, form.query.goals_by_source(), _ROWS_A_PAGE)
+        return {"page": page, "goals": overview.goal_rows(list(page))}
+
+    return _table(request, "goals", "goals", _("Goals by source"), table)
 
 
 @require_safe
 @staff_only
 def missing(request: HttpRequest) -> HttpResponse:
-    ask, present = TrafficQuery.missing_pages, overview.missing_rows
-    return _table(request, "missing", _("Missing pages"), ask, present)
+    def table(form: QueryForm) -> dict[str, Any]:
+        page = page_of(request, form.query.missing_pages(), _ROWS_A_PAGE)
+        return {"page": page, "missing": overview.missing_rows(list(page))}
+
+    return _table(request, "missing", "missing", _("Missing pages"), table)
 
 
 def _table(
     request: HttpRequest,
-    name: str,
+    api_route: str,
+    partial: str,
     title: str,
-    ask: Callable[[TrafficQuery], _Rows],
-    present: Callable[[_Rows], object],
+    table: Callable[[QueryForm], dict[str, Any]],
+    form_class: type[QueryForm] = QueryForm,
 ) -> HttpResponse:
-    """`name` is that of its partial, of the partial's value and of its API route."""
+    """`table` gives the `page` of rows, and the values of the partial that shows them."""
     respell_page_filter(request)
-    if not (form := QueryForm(request.GET)).is_valid():
+    if not (form := form_class(request.GET)).is_valid():
         return render(request, "analytics/table.html", {"form": form, "title": title}, status=400)
     refresh()
-    page = page_of(request, ask(form.query), _ROWS_A_PAGE)
-    context = {
+    frame = {
         "title": title,
-        "page": page,
-        "table": f"analytics/partials/{name}.html",
-        "export": f"api:metrics-{name}",
-        name: present(list(page)),
+        "table": f"analytics/partials/{partial}.html",
+        "export": f"api:metrics-{api_route}",
     }
-    return render(request, "analytics/table.html", _asked(form) | context)
+    return render(request, "analytics/table.html", _asked(form) | frame | table(form))
 
 
 def _asked(form: QueryForm) -> dict[str, Any]:
