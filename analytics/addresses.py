@@ -12,6 +12,10 @@ from blogrec.core.proxies import parse_address
 from hadoop.traffic_terms import key_of
 
 
+def address_secret() -> bytes:
+    return _secret(settings.SECRET_KEY)
+
+
 @cache
 def _secret(site_secret: str) -> bytes:
     return salted_hmac("analytics.addresses", "", site_secret, algorithm="sha256").digest()
@@ -26,12 +30,17 @@ def hashes_addresses() -> bool:
     return not keeps_by_default() if chosen is None else chosen
 
 
+def plain_address(text: str) -> str | None:
+    """The one spelling that is hashed."""
+    address = parse_address(text)
+    return None if address is None else str(address).partition("%")[0]
+
+
 def stored_address(text: str, hashed: bool) -> tuple[str, int] | None:
     """The address as it may be stored, and its key. None if the text is no address."""
-    if (address := parse_address(text)) is None:
+    if (plain := plain_address(text)) is None:
         return None
-    plain = str(address).partition("%")[0]
-    key = key_of(plain, _secret(settings.SECRET_KEY))
+    key = key_of(plain, address_secret())
     return as_hex(key) if hashed else plain, key
 
 

@@ -17,12 +17,12 @@ from hadoop.kernels import first_seen
 from hadoop.kernels.hits import (
     HITS,
     IS_VIEW,
-    per_distinct,
+    keys_of_repeated,
     with_agents,
     with_dimensions,
     with_hours,
 )
-from hadoop.traffic_terms import LONGEST_VALUE, MOST_HOURS, SESSION_IDLE, SLOT, day_start, key_of
+from hadoop.traffic_terms import LONGEST_VALUE, MOST_HOURS, SESSION_IDLE, SLOT, day_start
 
 _ORIGIN = list(Origin._fields)
 # What only some hits have. A shard may lack any of these columns.
@@ -51,7 +51,7 @@ def described_hits(
     hits = with_dimensions(_with_missing(hits))
     own = [host for host in hits["referrer"].drop_nulls().unique() if is_own_host(host)]
     hits = hits.with_columns(
-        per_distinct(hits["visitor"], key_of, pl.Int64),
+        keys_of_repeated(hits["visitor"]),
         referrer=pl.when(~pl.col("referrer").is_in(own)).then("referrer"),
         is_view=IS_VIEW,
         bot=pl.when("is_bot").then("browser"),
@@ -137,9 +137,7 @@ def _with_visits(views: pl.DataFrame) -> pl.DataFrame:
     )
     begins = another | (~is_named & (pl.col("time").diff() > SESSION_IDLE))
     views = views.sort("visitor", "session", "time", maintain_order=True)
-    views = views.with_columns(
-        is_entry=begins, named=per_distinct(views["session"], key_of, pl.Int64)
-    )
+    views = views.with_columns(is_entry=begins, named=keys_of_repeated(views["session"]))
     is_entry, is_exit = pl.col("is_entry"), pl.col("is_entry").shift(-1, fill_value=True)
     unnamed = pl.when(is_entry).then(pl.col("visitor") ^ pl.col("time")).forward_fill()
     # A link within the site keeps the origin of the view before it.

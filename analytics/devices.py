@@ -46,7 +46,7 @@ def device_shares() -> list[Share]:
 def _visitors(run_id: int, days: list[date]) -> Iterator[tuple[str, dict[str, int]]]:
     from hadoop.kernels.audience import KeySet
     from hadoop.kernels.tally import unpack_counts, unpack_visits
-    from hadoop.user_agents.brands import MOBILE_SYSTEMS
+    from hadoop.user_agents.brands import has_brand
 
     found: dict[str, dict[str, KeySet]] = {name: defaultdict(KeySet) for name in DIMENSIONS}
     for _, counts, packed in tally_columns(run_id, days, "counts", "visits"):
@@ -55,7 +55,7 @@ def _visitors(run_id: int, days: list[date]) -> Iterator[tuple[str, dict[str, in
             system, brand = device.split("\t")
             visitors = visits["visitor"][visits["device"] == key_of(device)]
             found["os"][system].add(visitors)
-            if brand or system in MOBILE_SYSTEMS:
+            if has_brand(system, brand):
                 found["brand"][brand].add(visitors)
     for dimension, sets in found.items():
         yield dimension, {name: len(visitors) for name, visitors in sets.items()}

@@ -131,6 +131,10 @@ def _each_view_once(
 ) -> Iterator[Path]:
     """The files, or copies without the views that are counted from the other source."""
     spans = pl.concat([stored, *(overlaps.spans_of_hits(_tracked(path)) for path in files)])
+    if not spans["is_tracked"].any():
+        # Only access logs have views here.
+        yield from files
+        return
     for number, path in enumerate(files):
         hits = pl.read_parquet(path, columns=overlaps.COLUMNS, glob=False)
         if (is_seen := overlaps.seen_before(hits, spans)).any():

@@ -17,6 +17,7 @@ from hadoop.kernels.tally import unpack_visits
 from hadoop.parts import read_parts
 
 _DAYS_A_TRANSACTION = 100
+_BYTES_A_TRANSACTION = 2**20
 
 
 def load(run: Run, workspace: Workspace) -> int:
@@ -24,11 +25,18 @@ def load(run: Run, workspace: Workspace) -> int:
     live_id = live.pk if live else 0
     earlier = None if run.details["recounts"] else live
     revision = Revision(earlier)
+    tallies, size = [], 0
     for key, value in read_parts(workspace.output(STAGE)):
         day, visits = date.fromisoformat(key), base64.b64decode(value["visits"])
         totals, hours = value["totals"], value["hours"]
         revision.add(day, totals, hours, unpack_visits(visits))
-        _replace(run, live_id, [tally_row(day, totals["vv"], hours, value["counts"], visits)])
+        tallies.append(row := tally_row(day, totals["vv"], hours, value["counts"], visits))
+        size += len(row.counts) + len(row.visits)
+        if size > _BYTES_A_TRANSACTION or len(tallies) == _DAYS_A_TRANSACTION:
+            _replace(run, live_id, tallies)
+            tallies, size = [], 0
+    if tallies:
+        _replace(run, live_id, tallies)
     days, sightings = revision.finish()
     for batch in batches(days, _DAYS_A_TRANSACTION):
         _replace(run, live_id, batch)

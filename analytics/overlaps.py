@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from analytics.client_hints import REDUCED_AGENT
-from hadoop.kernels.hits import IS_VIEW, per_distinct, with_agents
+from hadoop.kernels.hits import IS_VIEW, keys_of_repeated, with_agents
 from hadoop.kernels.tally import UNNAMED
 from hadoop.traffic_terms import SLOT, key_of
 from hadoop.user_agents import describe
@@ -70,7 +70,7 @@ def _views(hits: pl.DataFrame) -> pl.DataFrame:
         "index",
         "time",
         address="address_key",
-        device=per_distinct(devices, key_of, pl.Int64),
+        device=keys_of_repeated(devices),
         is_tracked=pl.col("session") != "",
     )
 

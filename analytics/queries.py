@@ -85,7 +85,7 @@ def tally_columns(run_id: int, days: Collection[date], *columns: str) -> Iterato
 def breakdowns(period: Period) -> dict[str, dict[str, int]]:
     """Each dimension's values and their views; for bots, their hits."""
     from hadoop.kernels.tally import unpack_counts
-    from hadoop.user_agents.brands import MOBILE_SYSTEMS
+    from hadoop.user_agents.brands import has_brand
 
     run_id = live_run_id()
     days = Day.objects.served(run_id).filter(date__range=(period.first, period.last))
@@ -96,7 +96,7 @@ def breakdowns(period: Period) -> dict[str, dict[str, int]]:
     totals["brand"].clear()
     for device, count in totals["device"].items():
         system, brand = device.split("\t")
-        if brand or system in MOBILE_SYSTEMS:
+        if has_brand(system, brand):
             totals["brand"][brand] += count
     for host in list(filter(is_own_host, totals["referrer"])):
         del totals["referrer"][host]

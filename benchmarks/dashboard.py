@@ -37,6 +37,7 @@ _AGENTS = [
 def write_log(path: Path, hits: int) -> None:
     chance, a_day = np.random.default_rng(0), hits // (2 * DAYS)
     pages = pl.Series([quote(f"/文章/{number}/") for number in range(5000)])
+    tags = pl.Series([f"?utm_source={quote('周报')}&utm_campaign={quote('春节')}", *[""] * 19])
     with path.open("wb") as file:
         for day in range(-DAYS, DAYS):
             start = datetime.combine(FIRST + timedelta(day), datetime.min.time(), UTC).timestamp()
@@ -44,7 +45,8 @@ def write_log(path: Path, hits: int) -> None:
             columns = {
                 "client": clients,
                 "time": int(start) + np.sort(chance.integers(0, 86400, a_day)),
-                "page": pages.gather((chance.zipf(1.2, a_day) - 1) % len(pages)),
+                "page": pages.gather((chance.zipf(1.2, a_day) - 1) % len(pages))
+                + tags.gather(clients % len(tags)),
                 "referrer": pl.Series(_REFERRERS).gather(
                     (chance.zipf(1.3, a_day) - 1) % len(_REFERRERS)
                 ),

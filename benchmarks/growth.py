@@ -8,6 +8,7 @@ import argparse
 import random
 from datetime import UTC, datetime, timedelta
 from itertools import accumulate
+from urllib.parse import quote
 
 import django
 
@@ -21,7 +22,10 @@ _AGENT = (
 
 
 def add_days(days: int) -> None:
-    """Every view is a new guest's first read of a post, and a visitor makes two."""
+    """Every view is a new guest's first read of a post, and a visitor makes two.
+
+    Half of the posts have Chinese names.
+    """
     from analytics.addresses import stored_address
     from analytics.models import Hit
     from blogrec.behavior.models import GuestEvent, Kind
@@ -29,7 +33,8 @@ def add_days(days: int) -> None:
     from blogrec.blog.models import Post
     from blogrec.core.bulk import insert_instances
 
-    create_empty_posts([f"a-post-about-something-{number}" for number in range(POSTS)])
+    names = ["a-post-about-something", "一篇关于推荐系统的文章"]
+    create_empty_posts([f"{names[number % 2]}-{number}" for number in range(POSTS)])
     posts, dice = list(Post.objects.values_list("pk", "slug")), random.Random(0)
     weights = list(accumulate(1 / rank for rank in range(1, POSTS + 1)))
     # A Thursday, on which the weeks of guests' totals begin.
@@ -48,7 +53,7 @@ def add_days(days: int) -> None:
             referrer, time = "https://www.google.com/", start + timedelta(day, second)
             for post_id, slug in dice.choices(posts, cum_weights=weights, k=2):
                 time += timedelta(seconds=dice.uniform(10, 200))
-                url, title = f"/posts/{slug}/", f"{slug} · My blog"
+                url, title = f"/posts/{quote(slug)}/", f"{slug} · 我的博客"
                 hits.append(Hit(time=time, url=url, title=title, referrer=referrer, **who))
                 read = {"post_id": post_id, "kind": Kind.VIEW, "time": int(time.timestamp())}
                 if referrer != url:
@@ -72,6 +77,7 @@ def main(days: int) -> None:
     with scratch_site() as home:
         django.setup()
         from analytics.models import Hit
+        from analytics.rollups import ROLL_UP_AFTER
         from blogrec.behavior.models import GuestEvent
 
         add_days(days)
@@ -82,10 +88,10 @@ def main(days: int) -> None:
         sightings = sum(path.stat().st_size for path in home.glob("jobs/traffic/*/*.npy"))
         # Bytes, and the days of the first year that they are kept for.
         parts = {
-            "raw hits": (raw["analytics_hit"], 30),
+            "raw hits": (raw["analytics_hit"], ROLL_UP_AFTER.days),
             "guests' events": (raw["behavior_guestevent"], 90),
             "tallies": (kept["analytics_day"] + kept["analytics_daytally"] + sightings, 365),
-            "rolled-up hits": (kept["analytics_rollup"], 365 - 30),
+            "rolled-up hits": (kept["analytics_rollup"], 365 - ROLL_UP_AFTER.days),
             "guests' totals": (kept["behavior_guesttotal"], 365 - 90),
         }
     daily = [size / days / 1e6 for size, _ in parts.values()]

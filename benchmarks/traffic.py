@@ -2,6 +2,7 @@
 
 First the daily hits of LOG are compared. Then LOG is repeated to N lines, each copy later in
 time and from other addresses, and import_log plus the job are timed beside GoAccess on it.
+Every seventh line gets Chinese in its path, raw or escaped, and in its user agent.
 """
 
 import argparse
@@ -14,6 +15,7 @@ from datetime import datetime, timedelta
 from ipaddress import IPv4Address
 from itertools import count, islice
 from pathlib import Path
+from urllib.parse import quote
 
 from benchmarks.measure import Cost, blogrec, measure, report, scratch_site
 
@@ -26,6 +28,10 @@ def repeated(sample: Path) -> Iterator[str]:
     """A quarter of the addresses come back in every copy; the others are new each time."""
     with sample.open(errors="replace") as file:
         lines = [match.groups() for line in file if (match := _LINE.fullmatch(line))]
+    lines[::7] = [
+        (*line[:3], _in_chinese(line[3], quote("文章") if n % 2 else "文章"))
+        for n, line in enumerate(lines[::7])
+    ]
     times = {text: datetime.strptime(text, _TIME) for _, _, text, _ in lines}  # noqa: DTZ007
     step = timedelta((max(times.values()) - min(times.values())).days + 1)
     addresses = list(dict.fromkeys(address for address, *_ in lines))
@@ -37,6 +43,10 @@ def repeated(sample: Path) -> Iterator[str]:
         }
         for address, middle, time, rest in lines:
             yield f"{others[address]}{middle}{later[time]}{rest}"
+
+
+def _in_chinese(rest: str, folder: str) -> str:
+    return rest.replace(" /", f" /{folder}/", 1).replace("Mozilla/5.0 (", "Mozilla/5.0 (小米; ", 1)
 
 
 def goaccess(log: Path, home: Path) -> tuple[Cost, dict[str, int]]:
@@ -76,8 +86,8 @@ def main(sample: Path, lines: int) -> None:
         compare_days(days, their_days)
         print(f"import_log: {imported}\nrun_job: {job}\nGoAccess: {peer}")
         print(f"the job after 1,000 more lines: {count_log(more, home)[1]}")
-        report("time", imported.seconds + job.seconds, peer.seconds, 1)
-        report("CPU time", imported.cpu_seconds + job.cpu_seconds, peer.cpu_seconds, 1)
+        report("time", imported.seconds + job.seconds, peer.seconds, 0.5)
+        report("CPU time", imported.cpu_seconds + job.cpu_seconds, peer.cpu_seconds, 0.5)
         report("memory", max(imported.peak_mb, job.peak_mb), MEMORY_LIMIT_MB, 1)
 
 

@@ -15,7 +15,7 @@ import polars as pl
 
 from hadoop.base import BlockJob
 from hadoop.blocks import Block, read_blocks
-from hadoop.kernels.hits import tallies_of
+from hadoop.kernels.hits import TALLIED, tallies_of
 from hadoop.kernels.tally import Tally, merged, pack_visits
 
 
@@ -27,7 +27,7 @@ class Traffic(BlockJob):
 
     def mapper_raw(self, path: str, uri: str) -> Iterator[tuple[str, Block]]:
         if uri.endswith(".parquet"):
-            hits = pl.read_parquet(path, glob=False)
+            hits = pl.read_parquet(path, columns=TALLIED, glob=False)
             bots = {int(key) for key in self.options.bots.split(",") if key}
             for day, tally in tallies_of(hits, ZoneInfo(self.options.time_zone), bots).items():
                 yield day.isoformat(), tally.to_block()

@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from django.db import transaction
 
 from analytics import places
 from analytics.logs.files import HOPELESS, PROBLEMS_SHOWN, Problem, sole_import
-from analytics.logs.parsing import EXPECTED, LogParser
+from analytics.logs.parsing import EXPECTED, LogParser, hits_in
 from analytics.logs.reading import read_chunks
 from analytics.logs.repeats import RepeatFinder
 from analytics.models import JOB, LogImport, Shard, logs_folder
@@ -47,10 +48,10 @@ def import_log(path: Path) -> Outcome:
 
 
 def _write_shards(path: Path, outcome: Outcome, scratch: Path) -> Iterator[Shard]:
-    log, parser, finder = outcome.log, LogParser(), RepeatFinder(scratch)
+    log, finder = outcome.log, RepeatFinder(scratch)
     is_hidden = hidden_slugs().__contains__
-    for chunk in read_chunks(path):
-        hits, bad = parser.parse(chunk.lines)
+    for rows, is_last in _rows_of(path):
+        hits, bad = hits_in(rows)
         log.bad += len(bad)
         outcome.problems += bad.head(PROBLEMS_SHOWN - len(outcome.problems)).rows()
         if hits.is_empty():
@@ -60,7 +61,7 @@ def _write_shards(path: Path, outcome: Outcome, scratch: Path) -> Iterator[Shard
         fingerprints = hits["fingerprint"].to_numpy()
         if log.opening is None:
             log.opening = int(fingerprints[0])
-        new = hits.filter(~finder.repeats(fingerprints, hits["time"].to_numpy(), chunk.is_last))
+        new = hits.filter(~finder.repeats(fingerprints, hits["time"].to_numpy(), is_last))
         log.added += len(new)
         log.repeated += len(hits) - len(new)
         if len(new):
@@ -68,6 +69,17 @@ def _write_shards(path: Path, outcome: Outcome, scratch: Path) -> Iterator[Shard
     if log.opening is None:
         first = "".join(f" Line {line}: {cause}." for line, cause in outcome.problems[:1])
         raise BadInput(f"no line is a hit. Expected {EXPECTED}.{first}")
+
+
+def _rows_of(path: Path) -> Iterator[tuple[pl.DataFrame, bool]]:
+    """Each chunk's, and whether it is the last. The next is split while this one is stored."""
+    parser = LogParser()
+    chunks = ((parser.rows_of(chunk.lines), chunk.is_last) for chunk in read_chunks(path))
+    with ThreadPoolExecutor(1) as thread:
+        coming = thread.submit(next, chunks, None)
+        while chunk := coming.result():
+            coming = thread.submit(next, chunks, None)
+            yield chunk
 
 
 def _write_shard(hits: pl.DataFrame, scratch: Path) -> Shard:
@@ -79,7 +91,7 @@ def _write_shard(hits: pl.DataFrame, scratch: Path) -> Shard:
     shard.is_tracked = (hits["session"] != "").any()
     # In order of time, so that the newest hits are a shard's last rows.
     in_order = hits.drop("fingerprint").sort("time", maintain_order=True)
-    in_order.write_parquet(scratch / shard.path.name, row_group_size=2**15)
+    in_order.write_parquet(scratch / shard.path.name, compression_level=1, row_group_size=2**15)
     np.save(scratch / shard.fingerprints_path.name, np.sort(hits["fingerprint"].to_numpy()))
     return shard
 

@@ -4,13 +4,13 @@ from datetime import UTC, datetime
 
 import polars as pl
 
-from analytics.addresses import as_hex, hashes_addresses, stored_address
+from analytics.addresses import address_secret, hashes_addresses, plain_address
 from analytics.logs.caddy import caddy_rows
 from analytics.logs.clients import with_clients
 from analytics.logs.files import LONGEST_LINE
 from analytics.places import Place, places_of
-from hadoop.kernels.hits import HITS, per_distinct
-from hadoop.traffic_terms import FIRST_YEAR, LAST_YEAR, key_of, milliseconds
+from hadoop.kernels.hits import HITS, keys_of, with_looked_up
+from hadoop.traffic_terms import FIRST_YEAR, LAST_YEAR, milliseconds
 
 EXPECTED = (
     'a combined access log (address - - [time] "request" status size "referrer" "agent"), '
@@ -31,6 +31,9 @@ _STATIC_FILE = (
     r"|mp[34]|mpe?g|m4a|og[gv]|webm|wav|flv|swf|mov|avi|pdf|docx?|xlsx?|pptx?"
     r"|zip|t?gz|tar|bz2|xz|zst|7z|rar|jar|exe|dmg|iso|apk|deb|rpm)(?:[?#]|$)"
 )
+# Spelled as it is stored, so that Python needn't parse it.
+_OCTET = r"(?:25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])"
+_PLAIN_IPV4 = rf"^{_OCTET}(?:\.{_OCTET}){{3}}$"
 _TRACKER_FIELDS = 16
 # A title can hold the separator, so what follows it is counted from the end.
 _FROM_END = {"screen": -12, "language": -10, "referrer": -5, "agent": -4, "visitor": -3}
@@ -42,8 +45,8 @@ class LogParser:
     def __init__(self) -> None:
         self._has_agents = self._has_lines = False
 
-    def parse(self, lines: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
-        """The hits, each with a `fingerprint`, and the bad lines' `number` and `problem`."""
+    def rows_of(self, lines: pl.DataFrame) -> pl.DataFrame:
+        """The lines' fields, for `hits_in`. It needs no database, so any thread can do it."""
         lines = lines.filter(pl.col("line") != "")
         is_long = pl.col("line").str.len_chars() > LONGEST_LINE
         is_json = pl.col("line").str.starts_with("{")
@@ -63,9 +66,7 @@ class LogParser:
             ],
             how="diagonal",
         )
-        rows = _checked(_with_addresses(with_clients(rows))).sort("number")
-        bad = rows.filter(pl.col("problem").is_not_null()).select("number", "problem")
-        return _finished(rows.filter(pl.col("problem").is_null())), bad
+        return with_clients(rows if rows["number"].is_sorted() else rows.sort("number"))
 
     def _access_rows(self, rows: pl.DataFrame) -> pl.DataFrame:
         self._has_agents |= rows["agent"].is_not_null().any()
@@ -102,6 +103,13 @@ class LogParser:
             identity=pl.concat_str("request", status, separator=" "),
             problem=pl.when(~pl.col("is_ended") & ~is_whole).then(pl.lit("it is cut short")),
         )
+
+
+def hits_in(rows: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The hits, each with a `fingerprint`, and the bad lines' `number` and `problem`."""
+    rows = _checked(_with_addresses(rows))
+    bad = rows.select("number", "problem").drop_nulls()
+    return _finished(rows.filter(pl.col("problem").is_null())), bad
 
 
 def _is_view(method: pl.Expr, url: pl.Expr, status: pl.Expr) -> pl.Expr:
@@ -167,12 +175,23 @@ def _tracker_rows(lines: pl.DataFrame) -> pl.DataFrame:
 
 
 def _with_addresses(rows: pl.DataFrame) -> pl.DataFrame:
-    texts, hashed = rows["address"].drop_nulls().unique().to_list(), hashes_addresses()
-    found = [(text, *stored) for text in texts if (stored := stored_address(text, hashed))]
-    schema = {"written": pl.String, "address": pl.String, "address_key": pl.Int64}
-    addresses = pl.DataFrame(found, schema, orient="row")
-    rows = rows.join(places_of(texts), "address", "left")
-    return rows.rename({"address": "written"}).join(addresses, "written", "left")
+    written = rows["address"].drop_nulls().unique()
+    is_plain = written.str.contains(_PLAIN_IPV4)
+    respelled = pl.Series(map(plain_address, written.filter(~is_plain)), dtype=pl.String)
+    plain = written.clone().scatter((~is_plain).arg_true(), respelled)
+    found = pl.DataFrame({"written": written, "address": plain}).drop_nulls()
+    keys = keys_of(found["address"], address_secret())
+    found = found.with_columns(address_key=keys).join(
+        places_of(found["address"]), "address", "left"
+    )
+    if hashes_addresses():
+        found = found.with_columns(address=_as_hex(found["address_key"]))
+    return with_looked_up(rows.rename({"address": "written"}), found, "written")
+
+
+def _as_hex(keys: pl.Series) -> pl.Series:
+    digits = keys.to_numpy().astype(">i8").tobytes().hex(" ", 8)
+    return pl.Series(digits.split(), dtype=pl.String)
 
 
 def _checked(rows: pl.DataFrame) -> pl.DataFrame:
@@ -193,10 +212,13 @@ def _checked(rows: pl.DataFrame) -> pl.DataFrame:
 
 def _finished(rows: pl.DataFrame) -> pl.DataFrame:
     rows = rows.with_columns(pl.col(pl.String).fill_null(""))
-    pairs = rows.select(pl.concat_str("address_key", "agent", separator=" ")).to_series()
-    by_agent = per_distinct(pairs, lambda pair: as_hex(key_of(pair)), pl.String)
-    is_tracked = pl.col("visitor") != ""
-    rows = rows.with_columns(visitor=pl.when(is_tracked).then("visitor").otherwise(by_agent))
+    # Once for each client, since hashing is slow.
+    client = ["address_key", "agent"]
+    clients = rows.select(client).unique()
+    pairs = clients.select(pl.concat_str(client, separator=" ")).to_series()
+    clients = clients.with_columns(by_agent=_as_hex(keys_of(pairs)))
+    rows = with_looked_up(rows, clients, *client).with_columns(
+        visitor=pl.when(visitor="").then("by_agent").otherwise("visitor")
+    )
     texts = rows.select(pl.concat_str("time", "visitor", "identity", separator=" ")).to_series()
-    fingerprints = pl.Series([key_of(text) for text in texts.to_list()], dtype=pl.Int64)
-    return rows.select(*HITS.names(), *Place._fields, fingerprint=fingerprints)
+    return rows.select(*HITS.names(), *Place._fields, fingerprint=keys_of(texts))

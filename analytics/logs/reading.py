@@ -24,38 +24,34 @@ class Chunk:
 def read_chunks(path: Path) -> Iterator[Chunk]:
     with opened_log(path) as (source, show_progress):
         file = io.TextIOWrapper(source, encoding="utf-8-sig", errors="replace")
-        number, text = 1, _whole_lines(file)
-        while text:
-            following = _whole_lines(file)
-            lines = _numbered(text, number)
-            yield Chunk(lines, is_last=not following)
-            number, text = number + len(lines), following
+        number, lines = 1, _next_lines(file)
+        while len(lines):
+            following = _next_lines(file)
+            numbered = lines.with_columns(number=pl.int_range(pl.len()) + number)
+            yield Chunk(numbered, is_last=following.is_empty())
+            number, lines = number + len(lines), following
             show_progress()
 
 
+def _next_lines(file: io.TextIOWrapper) -> pl.DataFrame:
+    """Split a piece at a time, while it is in the processor's cache."""
+    pieces, length, count, is_ended = [pl.Series([], dtype=pl.String)], 0, 0, True
+    while length < CHUNK_LENGTH and count < _CHUNK_LINES and (text := _whole_lines(file)):
+        lines, is_ended = text.split("\n"), text.endswith("\n")
+        pieces.append(pl.Series(lines[:-1] if is_ended else lines, dtype=pl.String))
+        length, count = length + len(text), count + len(pieces[-1])
+    # A log truncated while open begins with NULs, and joined files bring their BOMs along.
+    column = pl.concat(pieces, rechunk=True).str.strip_chars(" \t\0\ufeff")
+    return column.to_frame("line").with_columns(
+        is_ended=pl.int_range(pl.len()) < count - (not is_ended)
+    )
+
+
 def _whole_lines(file: io.TextIOWrapper) -> str:
-    pieces, length, lines = [], 0, 0
-    while length < CHUNK_LENGTH and lines < _CHUNK_LINES:
-        if not (piece := file.read(min(CHUNK_LENGTH, 2**18))):
-            break
-        pieces.append(piece)
-        length, lines = length + len(piece), lines + piece.count("\n")
-    pieces.append(rest := file.readline(LONGEST_LINE + 1))
+    text = file.read(min(CHUNK_LENGTH, 2**18)) + (rest := file.readline(LONGEST_LINE + 1))
     if len(rest) > LONGEST_LINE and not rest.endswith("\n"):
         # What was read is enough to refuse the line by.
         while rest and not rest.endswith("\n"):
             rest = file.readline(2**20)
-        pieces.append("\n")
-    return "".join(pieces)
-
-
-def _numbered(text: str, first: int) -> pl.DataFrame:
-    lines = text.split("\n")
-    ended = len(lines) - 1
-    frame = pl.DataFrame({"line": lines if lines[-1] else lines[:-1]})
-    return frame.with_columns(
-        # A log truncated while open begins with NULs, and joined files bring their BOMs along.
-        pl.col("line").str.strip_chars(" \t\0\ufeff"),
-        number=pl.int_range(pl.len()) + first,
-        is_ended=pl.int_range(pl.len()) < ended,
-    )
+        text += "\n"
+    return text

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection
 from datetime import date, tzinfo
+from hashlib import blake2b
 from typing import Any
 from urllib.parse import unquote
 
@@ -10,9 +11,9 @@ import numpy as np
 import polars as pl
 
 from hadoop.kernels.tally import SUMS, UNNAMED, VISIT, Tally
-from hadoop.traffic_terms import LONGEST_VALUE, SLOT, WORK_PAGES, day_and_hour, key_of
+from hadoop.traffic_terms import LONGEST_VALUE, SLOT, WORK_PAGES, day_and_hour
 from hadoop.user_agents import describe_or_mark
-from hadoop.user_agents.brands import MOBILE_SYSTEMS
+from hadoop.user_agents.brands import has_brand
 
 # The columns of a shard. `method` and `status` are an access log's; the rest may be empty too.
 HITS = pl.Schema(
@@ -20,8 +21,11 @@ HITS = pl.Schema(
     | dict.fromkeys(["address", "visitor", "session", "method", "url", "title"], pl.String())
     | dict.fromkeys(["referrer", "agent", "language", "screen"], pl.String())
 )
+# Those that a tally is made of.
+TALLIED = [name for name in HITS if name not in ("status", "address", "method", "title")]
 _AGENTS = pl.Schema(
-    dict.fromkeys(["agent", "browser", "os", "brand"], pl.String()) | {"is_bot": pl.Boolean()}
+    dict.fromkeys(["agent", "browser", "os", "brand"], pl.String())
+    | dict.fromkeys(["is_bot", "has_brand"], pl.Boolean())
 )
 _DIMENSIONS = ["page", "referrer", "language", "screen", "browser", "os", "device"]
 # With what this site's pages and monitors fetch in the background.
@@ -35,6 +39,28 @@ def per_distinct(column: pl.Series, function: Callable[[Any], Any], dtype: Any) 
     values = column.unique()
     results = pl.Series([function(value) for value in values.to_list()], dtype=dtype)
     return column.replace_strict(values, results, return_dtype=dtype).cast(dtype)
+
+
+def with_looked_up(rows: pl.DataFrame, table: pl.DataFrame, *keys: str) -> pl.DataFrame:
+    """A left join to a table with distinct keys, which copies none of the rows' own columns."""
+    return rows.hstack(
+        rows.select(keys).join(table, keys, "left", maintain_order="left").drop(keys)
+    )
+
+
+def keys_of(texts: pl.Series, secret: bytes = b"") -> pl.Series:
+    """`key_of` each text, in a third of the time."""
+    fresh, digests = blake2b(digest_size=8, key=secret).copy, []
+    for text in texts.cast(pl.Binary).to_list():
+        state = fresh()
+        state.update(text)
+        digests.append(state.digest())
+    return pl.Series(texts.name, np.frombuffer(b"".join(digests), ">i8").astype(np.int64))
+
+
+def keys_of_repeated(texts: pl.Series) -> pl.Series:
+    distinct = texts.unique()
+    return texts.replace_strict(distinct, keys_of(distinct), return_dtype=pl.Int64).cast(pl.Int64)
 
 
 def days_of(times: pl.Series, zone: tzinfo) -> set[date]:
@@ -54,7 +80,7 @@ def tallies_of(hits: pl.DataFrame, zone: tzinfo, bots: Collection[int] = ()) -> 
         tallies[day].sums[:, hour] = counts
 
     views = with_dimensions(hits.filter("is_view"))
-    by_bots = hits.filter("is_bot").select("day", bot="browser")
+    by_bots = hits.select("day", bot="browser").filter(hits["is_bot"])
     for dimension, rows in [*((name, views) for name in _DIMENSIONS), ("bot", by_bots)]:
         groups = rows.group_by("day", dimension).len().drop_nulls()
         for day, value, count in groups.iter_rows():
@@ -71,13 +97,16 @@ def with_hours(hits: pl.DataFrame, zone: tzinfo) -> pl.DataFrame:
     hits = hits.with_columns(slot=pl.col("time") // SLOT)
     rows = [(slot, *day_and_hour(slot * SLOT, zone)) for slot in hits["slot"].unique()]
     schema = {"slot": pl.Int64, "day": pl.Date, "hour": pl.UInt8}
-    return hits.join(pl.DataFrame(rows, schema, orient="row"), "slot")
+    return with_looked_up(hits, pl.DataFrame(rows, schema, orient="row"), "slot")
 
 
 def with_agents(hits: pl.DataFrame, bots: Collection[int] = ()) -> pl.DataFrame:
     described = ((text, describe_or_mark(text, bots)) for text in hits["agent"].unique())
-    rows = [(text, it.browser, it.os, it.brand, it.is_bot) for text, it in described]
-    return hits.join(pl.DataFrame(rows, _AGENTS, orient="row"), "agent")
+    rows = [
+        (text, it.browser, it.os, it.brand, it.is_bot, has_brand(it.os, it.brand))
+        for text, it in described
+    ]
+    return with_looked_up(hits, pl.DataFrame(rows, _AGENTS, orient="row"), "agent")
 
 
 def with_dimensions(views: pl.DataFrame) -> pl.DataFrame:
@@ -97,7 +126,7 @@ def with_dimensions(views: pl.DataFrame) -> pl.DataFrame:
         .str.replace(r"[X*×]", "x")
         .str.extract(r"^(\d{1,5}x\d{1,5})$")
         .fill_null(""),
-        brand=pl.when((pl.col("brand") != "") | pl.col("os").is_in(MOBILE_SYSTEMS)).then("brand"),
+        brand=pl.when("has_brand").then("brand"),
         device=pl.concat_str("os", "brand", separator="\t"),
     )
     readable = per_distinct(views["page"], lambda page: unquote(page)[:LONGEST_VALUE], pl.String)
@@ -114,7 +143,7 @@ def _visits(views: pl.DataFrame) -> pl.DataFrame:
         "day", "hour", "slot", "visitor", "session", "device", address="address_key"
     ).agg(first=pl.col("time").min(), last=pl.col("time").max())
     return visits.with_columns(
-        per_distinct(visits["visitor"], key_of, pl.Int64),
-        per_distinct(visits["device"], key_of, pl.Int64),
-        per_distinct(visits["session"], lambda name: key_of(name) if name else UNNAMED, pl.Int64),
+        keys_of_repeated(visits["visitor"]),
+        keys_of_repeated(visits["device"]),
+        session=pl.when(session="").then(UNNAMED).otherwise(keys_of_repeated(visits["session"])),
     )

@@ -39,10 +39,10 @@ class Tally:
 
     def hours(self) -> dict[str, list[int]]:
         """The metrics that need no other day, for each hour."""
-        hourly = [self.visits[self.visits["hour"] == hour] for hour in range(MOST_HOURS)]
+        visits, hours = self.visits, self.visits["hour"]
         return dict(zip(SUMS, self.sums.tolist(), strict=True)) | {
-            "uv": [count_visitors(visits) if len(visits) else 0 for visits in hourly],
-            "vv": [count_sessions(visits) if len(visits) else 0 for visits in hourly],
+            "uv": _by_hour(_hours_of_distinct(visits["visitor"], hours)),
+            "vv": _by_hour(_hours_of_sessions(visits, hours)),
         }
 
     def totals(self) -> dict[str, int]:
@@ -91,12 +91,28 @@ def count_visitors(visits: np.ndarray) -> int:
 
 
 def count_sessions(visits: np.ndarray) -> int:
+    return len(_hours_of_sessions(visits, np.zeros(len(visits), np.uint8)))
+
+
+def _hours_of_sessions(visits: np.ndarray, hours: np.ndarray) -> np.ndarray:
+    """Each hour, as many times as it has sessions."""
     is_named = visits["session"] != UNNAMED
-    unnamed = visits[~is_named]
-    unnamed = unnamed[np.lexsort([unnamed["first"], unnamed["visitor"]])]
-    begins = starts(unnamed["visitor"])
-    begins[1:] |= unnamed["first"][1:] - unnamed["last"][:-1] > SESSION_IDLE
-    return len(distinct(visits["session"][is_named])) + int(begins.sum())
+    rows = np.flatnonzero(~is_named)
+    rows = rows[np.lexsort([visits["first"][rows], visits["visitor"][rows], hours[rows]])]
+    begins = starts(hours[rows], visits["visitor"][rows])
+    begins[1:] |= visits["first"][rows[1:]] - visits["last"][rows[:-1]] > SESSION_IDLE
+    named = _hours_of_distinct(visits["session"][is_named], hours[is_named])
+    return np.concatenate([named, hours[rows[begins]]])
+
+
+def _hours_of_distinct(keys: np.ndarray, hours: np.ndarray) -> np.ndarray:
+    order = np.argsort(keys)
+    order = order[np.argsort(hours[order], kind="stable")]
+    return hours[order[starts(hours[order], keys[order])]]
+
+
+def _by_hour(hours: np.ndarray) -> list[int]:
+    return np.bincount(hours, minlength=MOST_HOURS).tolist()
 
 
 def pack_counts(counts: Counts) -> bytes:

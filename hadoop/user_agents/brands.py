@@ -114,3 +114,8 @@ def brand_of(text: str, system: str) -> str:
     if (named, coded) == ("Huawei", "Honor"):
         return coded
     return named or coded or ("Huawei" if system == "HarmonyOS" else "")
+
+
+def has_brand(system: str, brand: str) -> bool:
+    """Whether a device counts among brands: a phone or tablet does, of known make or not."""
+    return bool(brand) or system in MOBILE_SYSTEMS

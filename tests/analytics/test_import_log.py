@@ -133,6 +133,14 @@ def test_bad_lines_are_counted_and_the_first_few_shown(imported, monkeypatch):
     assert Shard.objects.get().hits == 1
 
 
+def test_a_log_and_the_tracker_give_an_address_one_key(imported, tracked):
+    addresses = ["0.0.0.0", "255.249.199.10", "::ffff:10.0.0.1", "10.0.0.2:80", "2001:DB8:0::1"]
+    notes = imported(access(address=it) for it in [*addresses, "10.0.0.01", "10.0.0.256"])
+    assert "2 bad lines" in notes
+    hashes = stored("address")
+    assert hashes == [(tracked("2024-05-17", address=it).address,) for it in addresses]
+
+
 def test_bytes_that_are_not_text_spoil_no_hit(imported):
     imported(access(request="GET /café").encode("latin-1"))
     assert stored("url") == [("/caf\ufffd",)]
