@@ -7,6 +7,7 @@ from recommend.models import (
     FreshList,
     NeighborList,
     PackedList,
+    RemovedInterest,
     ShownPosts,
     SlotTally,
     UserList,
@@ -49,3 +50,10 @@ class ShownPostsAdmin(ReadOnlyAdmin):
     list_display = ["reader", "user"]
     list_select_related = ["user"]
     deferred = ["earlier", "visit"]
+
+
+@admin.register(RemovedInterest)
+class RemovedInterestAdmin(ReadOnlyAdmin):
+    list_display = ["user", *RemovedInterest.KINDS]
+    list_select_related = ["user", *RemovedInterest.KINDS]
+    deferred = ["post__body", "post__html"]

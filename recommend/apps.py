@@ -1,6 +1,5 @@
-from typing import Any
-
 from django.apps import AppConfig
+from django.contrib.auth.signals import user_logged_in
 from django.utils.translation import gettext_lazy as _
 
 from blogrec.core.schedule import every_hour
@@ -11,11 +10,10 @@ class RecommendConfig(AppConfig):
     verbose_name = _("Recommendations")
 
     def ready(self) -> None:
-        every_hour.connect(_tidy)
+        from blogrec.blog.relabeling import relabeling
+        from recommend import receivers
+        from recommend.interests.removed import follow_merge
 
-
-def _tidy(**_signal: Any) -> None:
-    # Imported late, as it brings scipy.
-    from recommend import shown
-
-    shown.forget_old()
+        every_hour.connect(receivers.tidy)
+        user_logged_in.connect(receivers.keep_personalization_off)
+        relabeling.connect(follow_merge)

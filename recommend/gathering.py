@@ -29,6 +29,10 @@ class Gatherer(Generic[T]):
             if was_empty and self._notes and settings.RECOMMEND_TALLY_SECONDS:
                 threading.Timer(settings.RECOMMEND_TALLY_SECONDS, self._in_background).start()
 
+    def drop(self, is_unwanted: Callable[[T], bool]) -> None:
+        with self._lock:
+            self._notes = [note for note in self._notes if not is_unwanted(note)]
+
     def take(self) -> list[T]:
         with self._lock:
             notes, self._notes = self._notes, []

@@ -16,13 +16,17 @@ from hadoop.blocks import Block, join_blocks
 from hadoop.kernels.visits import COMMENT, NO_TIME, WRITTEN, visits_of
 from hadoop.ranking.history import History
 from recommend.eligible import events_of, guest_of
+from recommend.interests.removed import removed_among
 
 RELEASED = (Post.Status.PUBLISHED, Post.Status.FRIENDS)
 # Older ones no longer steer the ranking; the database still keeps their posts out of it.
 _EVENTS, _OWN_WORDS = 3000, 100
 
 
-def history_of(reader: Reader) -> History:
+def history_of(reader: Reader, *, has_removed_interests: bool = True) -> History:
+    """Knowing that they removed no interest saves a query."""
+    if not reader.is_personalized:
+        return History(visits_of(_as_block([])))
     rows = _latest_events(reader.viewer, guest_of(reader))
     table = [
         (0, post, kind, NO_TIME if time is None else time, end) for post, kind, time, end in rows
@@ -32,7 +36,10 @@ def history_of(reader: Reader) -> History:
         blocks += [event_rows(_written(user), WRITTEN), event_rows(_commented(user), COMMENT)]
     events = join_blocks(blocks)
     events["user"][:] = 0
-    return History(visits_of(events))
+    visits = visits_of(events)
+    if not (user and has_removed_interests):
+        return History(visits)
+    return History(visits, removed_among(user, visits["post"].tolist()))
 
 
 def shown_comments() -> QuerySet[Comment]:

@@ -4,7 +4,8 @@ from django.conf import settings
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from blogrec.blog.models import Post
+from blogrec.accounts.models import User
+from blogrec.blog.models import Category, Post, Tag
 
 
 class PackedList(models.Model):
@@ -145,3 +146,48 @@ class ShownPosts(models.Model):
 
     def __str__(self) -> str:
         return str(self.user or self.reader)
+
+
+class RemovedInterest(models.Model):
+    """A user's acts on one post, or on all of a topic or author, no longer steer their list."""
+
+    KINDS = ("category", "tag", "author", "post")
+
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.CASCADE,
+        related_name="removed_interests",
+        verbose_name=_("user"),
+    )
+    category = models.ForeignKey(
+        Category, models.CASCADE, null=True, blank=True, verbose_name=_("category")
+    )
+    tag = models.ForeignKey(Tag, models.CASCADE, null=True, blank=True, verbose_name=_("tag"))
+    author = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.CASCADE,
+        related_name="removed_as_interest",
+        null=True,
+        blank=True,
+        verbose_name=_("author"),
+    )
+    post = models.ForeignKey(Post, models.CASCADE, null=True, blank=True, verbose_name=_("post"))
+
+    class Meta:
+        verbose_name = _("removed interest")
+        verbose_name_plural = _("removed interests")
+        constraints = [
+            models.UniqueConstraint(fields=["user", kind], name=f"one_removed_{kind}")
+            for kind in ("category", "tag", "author", "post")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.user}: {self.target}"
+
+    @property
+    def kind(self) -> str:
+        return next(kind for kind in self.KINDS if getattr(self, f"{kind}_id"))
+
+    @property
+    def target(self) -> Category | Tag | User | Post:
+        return getattr(self, self.kind)

@@ -63,7 +63,7 @@ class LiveOffer:
     def follows(self) -> dict[str, set[int]]:
         """The ids followed, under `category`, `tags` and `author`."""
         user = self._reader.viewer.pk
-        rows = _follows(user) if user else []
+        rows = _follows(user) if user and self._reader.is_personalized else []
         return {
             field: {target for row in rows if (target := row[column])}
             for column, field in enumerate(["category", "tags", "author"])

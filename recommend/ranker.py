@@ -7,11 +7,11 @@ from functools import cached_property
 from blogrec.behavior.readers import Reader
 from blogrec.blog.models import Post
 from hadoop.ranking import lists, similar
-from hadoop.ranking.picks import SAME_READERS, Pick
+from hadoop.ranking.picks import SAME_READERS, TASTE, Pick
 from recommend.history import history_of
 from recommend.item_cf import ItemCF
 from recommend.offer import LiveOffer, languages_of
-from recommend.shown import setbacks_of
+from recommend.standing import standing_of
 from recommend.stored import LiveResults
 
 
@@ -28,7 +28,7 @@ class Ranker:
         if reading:
             audience = replace(audience, languages=audience.languages.while_reading(reading))
         if results.algorithm == "item-cf":
-            picks = self._item_cf.for_reader(self.reader)
+            picks = self._item_cf.for_reader(self.reader, audience.history.left_out)
             return lists.in_own_order(picks, audience, limit, leave_out)
         return lists.for_reader(
             results.algorithm, results.model, results.blend, audience, limit, leave_out
@@ -52,13 +52,15 @@ class Ranker:
 
     def explained(self, picks: Sequence[Pick]) -> Sequence[Pick]:
         """item-cf stores no causes, so it finds them for the posts that are shown."""
-        is_item_cf = self.results.algorithm == "item-cf"
-        return self._item_cf.explained(self.reader, picks) if is_item_cf else picks
+        if self.results.algorithm != "item-cf" or not any(one.reason == TASTE for one in picks):
+            return picks
+        return self._item_cf.explained(self.reader, self.audience.history.left_out, picks)
 
     @cached_property
     def audience(self) -> lists.Audience:
-        history = history_of(self.reader)
-        languages, setbacks = languages_of(self.reader, history), setbacks_of(self.reader)
+        setbacks, has_removed = standing_of(self.reader)
+        history = history_of(self.reader, has_removed_interests=has_removed)
+        languages = languages_of(self.reader, history)
         return lists.Audience(history, languages, self.offer, setbacks=setbacks)
 
     @cached_property

@@ -30,7 +30,7 @@ from hadoop.ranking.picks import (
 # Fewer readers than this, lately, make no post popular.
 _CROWD, _HALF_LIFE_OF_LATELY = 3, 48
 # By the kinds of hadoop.kernels.visits.
-_ACTS = ["wrote", "read", "liked", "favorited", "commented"]
+ACTS = ["wrote", "read", "liked", "favorited", "commented"]
 _TEXTS = {
     "wrote": _("Because you wrote “%(name)s”"),
     "read": _("Because you read “%(name)s”"),
@@ -72,7 +72,7 @@ def reason_for(
 ) -> tuple[str, str]:
     """Its code and the name it mentions. `cause` is a title, if the reader may still see it."""
     if pick.reason in (READERS, SUBJECT):
-        code = _ACTS[pick.kind] if pick.reason == READERS else SUBJECT
+        code = ACTS[pick.kind] if pick.reason == READERS else SUBJECT
         return (HISTORY, "") if cause is None else (code, cause)
     if pick.reason == FOLLOWED:
         names = [tag.name for tag in post.tags.all() if tag.pk in follows["tags"]]

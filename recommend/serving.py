@@ -11,7 +11,7 @@ from blogrec.behavior.readers import Reader
 from blogrec.blog.models import Post
 from hadoop.ranking.picks import FOLLOWED, Pick
 from recommend import shown
-from recommend.eligible import eligible_headlines, guest_of, visible_titles
+from recommend.eligible import eligible_headlines, visible_titles
 from recommend.models import SlotTally
 from recommend.ranker import Ranker, versions_of
 from recommend.reasons import Suggestion, reason_for
@@ -53,14 +53,24 @@ def suggestions_for(
 
     Without `as_cards`, only the posts' titles, addresses and counts are loaded.
     """
-    ranker, name = Ranker(reader), reader.viewer.pk or guest_of(reader) or _ANONYMOUS
-    # A guest gets a name only with their first read, which may come between two pages.
-    keys = [f"picks:{one}" for one in ([name] if reader.viewer.pk else [name, _ANONYMOUS])]
+    ranker, keys = Ranker(reader), _paging_keys(reader)
     kept = next(filter(None, map(cache.get, keys)), None) if continuing else None
     picks = [Pick(*row) for row in kept] if kept else ranker.for_reader(LIST_LENGTH)
     if not kept:
         cache.set(keys[0], [tuple(pick) for pick in picks], _PAGING_SECONDS)
     return Suggestions(ranker, picks, as_cards=as_cards)
+
+
+def start_anew(reader: Reader) -> None:
+    """After they changed what steers it, not even a later page continues their last list."""
+    if reader.key:
+        cache.delete(_paging_keys(reader)[0])
+
+
+def _paging_keys(reader: Reader) -> list[str]:
+    name = reader.key or _ANONYMOUS
+    # A guest gets a name only with their first read, which may come between two pages.
+    return [f"picks:{one}" for one in ([name] if reader.viewer.pk else [name, _ANONYMOUS])]
 
 
 def public_suggestions_for(user: User) -> Suggestions:

@@ -3,17 +3,15 @@
 import json
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from blogrec.accounts.models import User
 from blogrec.behavior.readers import Reader
 from blogrec.core.bulk import batches, delete_in_batches
-from blogrec.core.compiled import compiled
 from hadoop.ranking.ignoring import Shown
 from recommend.gathering import Gatherer
 from recommend.models import ShownPosts
@@ -29,21 +27,26 @@ class _Note(NamedTuple):
 
 def note(reader: Reader, posts: Sequence[int]) -> None:
     """A guest who has done nothing has no name, and gets none for this."""
-    if reader.key and posts:
+    if reader.key and reader.is_personalized and posts:
         gathered.add([_Note(reader.key, posts, _now())])
 
 
-def setbacks_of(reader: Reader) -> dict[int, int]:
-    for time, earlier, visit in _row(str(reader.key)) if reader.key else ():
-        return _shown(time, json.loads(earlier), json.loads(visit)).setbacks(_now())
-    return {}
+def setbacks_in(time: int, earlier: str, visit: str) -> dict[int, int]:
+    """Given a row as the database's driver does."""
+    return _shown(time, json.loads(earlier), json.loads(visit)).setbacks(_now())
 
 
 def still_here(readers: Collection[int | str]) -> dict[str, int | None]:
-    """The key and account of each, without those who left since they were noted."""
-    accounts = User.objects.filter(pk__in=[one for one in readers if isinstance(one, int)])
+    """The key and account of each, less the accounts that left or opted out meanwhile."""
+    ids = [one for one in readers if isinstance(one, int)]
+    accounts = User.objects.filter(pk__in=ids, is_personalized=True)
     guests = {one: None for one in readers if isinstance(one, str)}
     return {str(pk): pk for pk in accounts.values_list("pk", flat=True)} | guests
+
+
+def forget(reader: int | str) -> None:
+    gathered.drop(lambda one: one.reader == reader)
+    ShownPosts.objects.filter(reader=str(reader)).delete()
 
 
 def forget_old() -> None:
@@ -77,8 +80,3 @@ def _shown(time: int, earlier: Mapping[str, float], visit: Sequence[int]) -> Sho
 
 def _now() -> int:
     return int(timezone.now().timestamp())
-
-
-@compiled
-def _row(reader: str) -> QuerySet[ShownPosts, Any]:
-    return ShownPosts.objects.filter(reader=reader).values_list("time", "earlier", "visit")

@@ -61,6 +61,9 @@ class User(AbstractUser):
             *Language.choices,
         ],
     )
+    is_personalized = models.BooleanField(
+        _("personalized suggestions"), default=True, db_default=True, editable=False
+    )
 
     REQUIRED_FIELDS = []
 

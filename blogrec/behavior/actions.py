@@ -54,8 +54,9 @@ def record_first_read(reader: Reader, post: Post, user_agent: str = "") -> None:
 
 @if_there_is_room
 def record_finish(reader: Reader, post: Post) -> None:
-    """Only a post that the reader opened can be read to its end."""
-    reader.events().filter(post=post, kind=Kind.VIEW, finished=False).update(finished=True)
+    """Only a post that the reader opened can be read to its end. Only suggestions use it."""
+    if reader.is_personalized:
+        reader.events().filter(post=post, kind=Kind.VIEW, finished=False).update(finished=True)
 
 
 def _store_event(reader: Reader, post: Post, kind: Kind) -> bool:

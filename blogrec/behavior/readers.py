@@ -16,6 +16,8 @@ from blogrec.behavior.models import Event, GuestEvent, Kind
 from blogrec.core.proxies import parse_address
 
 GUEST_SESSION_KEY = "guest"
+# In the session of a guest who turned personalization off.
+IMPERSONAL_SESSION_KEY = "impersonal"
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,12 @@ class Reader:
         if self.viewer.is_authenticated or self.session is None:
             return self.viewer.pk
         return self.session.get(GUEST_SESSION_KEY)
+
+    @property
+    def is_personalized(self) -> bool:
+        if isinstance(self.viewer, User):
+            return self.viewer.is_personalized
+        return self.session is None or IMPERSONAL_SESSION_KEY not in self.session
 
     def events(self) -> QuerySet[Any]:
         if isinstance(self.viewer, User):

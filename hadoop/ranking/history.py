@@ -1,8 +1,9 @@
+from collections.abc import Collection
 from copy import copy
 
 import numpy as np
 
-from hadoop.blocks import Block
+from hadoop.blocks import Block, take_rows
 from hadoop.kernels.visits import NO_TIME, weights_with_finishing
 
 HISTORY_LENGTH = 300
@@ -11,9 +12,12 @@ HISTORY_LENGTH = 300
 class History:
     """What one reader did, from their visits, latest first. The latest count for more."""
 
-    def __init__(self, visits: Block) -> None:
+    def __init__(self, visits: Block, left_out: Collection[int] = ()) -> None:
+        """The posts that are `left_out` steer nothing, but still count as touched."""
+        self.touched, self.left_out = visits["post"], left_out
+        if left_out:
+            visits = take_rows(visits, ~np.isin(visits["post"], list(left_out)))
         latest = np.lexsort((-visits["post"], -visits["time"]))[:HISTORY_LENGTH]
-        self.touched = visits["post"]
         self.posts, self.kinds = visits["post"][latest], visits["kind"][latest]
         is_dated = visits["time"][latest] != NO_TIME
         recency = 1 + is_dated / (1 + np.arange(len(latest)))

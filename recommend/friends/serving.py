@@ -66,7 +66,7 @@ def people_for(user: User) -> list[SuggestedPerson]:
         (person, Reason.COMMON_FRIENDS, common)
         for person, common in friends_of_friends(user, LIST_LENGTH)
     ]
-    if (room := FILLED_LENGTH - len(found)) > 0:
+    if user.is_personalized and (room := FILLED_LENGTH - len(found)) > 0:
         found += _of_similar_taste(user, {person for person, *_rest in found}, room)
     named = User.objects.in_bulk({pk for *_rest, common in found for pk in common[:NAMES_SHOWN]})
     return [

@@ -11,6 +11,7 @@ from itertools import accumulate
 from blogrec.accounts.models import User
 from blogrec.behavior.models import Event, Kind
 from blogrec.blog.models import Post
+from recommend.interests.removed import removed_among
 
 _RECENT_EVENTS = 200
 _LIKES_READ = 10_000
@@ -20,6 +21,7 @@ def kindred_people(user: User) -> tuple[list[int], list[int]]:
     """Ids of authors whose posts the user chose, and of readers who liked them; best first."""
     chosen = user.event_set.filter(kind__in=[Kind.LIKE, Kind.FAVORITE]).order_by("-time", "-id")
     post_ids = list(chosen.values_list("post", flat=True)[:_RECENT_EVENTS])
+    post_ids = list(set(post_ids) - removed_among(user.pk, post_ids))
     posts = Post.objects.visible_to(user).filter(pk__in=post_ids).order_by("like_count", "pk")
     rows = list(posts.values_list("pk", "author", "like_count"))
     authors = _best_first([(author, 1) for _, author, _ in rows if author])

@@ -60,12 +60,19 @@ class Headline(NamedTuple):
 def under(request: HttpRequest, post: Post) -> SafeString:
     """Call it before recording the read, which would give every reader a history."""
     reader, picks = Reader.of(request), _shared_picks(request, post)
-    related, is_provisional = _chosen(reader, post, picks), bool(reader.key)
+    related, is_provisional = (
+        _chosen(reader, post, picks),
+        bool(reader.key) and reader.is_personalized,
+    )
     if _ran_out_of_spares(picks, related):
         related, is_provisional = related_posts(reader, post), False
     if not is_provisional:
         _count(related)
-    values = {"slug": is_provisional and post.slug, "related": _headlines(related)}
+    values = {
+        "slug": is_provisional and post.slug,
+        "related": _headlines(related),
+        "is_personalized": reader.is_personalized,
+    }
     return shared_html(request, "recommend/partials/read_next.html", values)
 
 
@@ -78,7 +85,7 @@ def personal(request: HttpRequest, slug: str) -> HttpResponse:
     related = related_posts(reader, get_object_or_404(posts.at(slug)))
     _count(related)
     note_shown(reader, related)
-    context = {"related": _headlines(related)}
+    context = {"related": _headlines(related), "is_personalized": reader.is_personalized}
     return render(request, "recommend/partials/read_next_lists.html", context)
 
 

@@ -32,8 +32,9 @@ def for_you(request: HttpRequest) -> HttpResponse:
     cards = _cards(request, list(page))
     note_shown(reader, list(page))
     is_blank = reader.viewer.pk and not page.has_previous() and suggestions.ranker.knows_nothing()
-    personal = {"topics": TopicsForm(signed_in_user(request))} if is_blank else {}
-    values = {"is_guest": not reader.viewer.pk}
+    asks = is_blank and reader.is_personalized
+    personal = {"topics": TopicsForm(signed_in_user(request))} if asks else {}
+    values = {"is_guest": not reader.viewer.pk, "is_personalized": reader.is_personalized}
     return list_page(request, "recommend/for_you.html", page, cards, values, **personal)
 
 

@@ -22,6 +22,7 @@ from blogrec.subscriptions.models import Subscriber
 from blogrec.transfer.models import Redirect
 from blogrec.webhooks.models import Webhook
 from recommend.actions import dismiss
+from recommend.interests.actions import remove_interest
 from tests.blog.pictures import picture
 from tests.factories import favorite, like, make_post, make_user
 from tests.whole.routes import MARKUP
@@ -67,6 +68,7 @@ def site(db, client, settings):
         image=save_image(prepare_image(picture()), owner),
         autosave=autosaves.keep(owner, uuid4(), None, {"title": MARKUP, "body": MARKUP}),
         dismissal=dismiss(owner, make_post(MARKUP, author=friend)),
+        removed_interest=remove_interest(owner, "post", post),
         invitation=Invitation.objects.create(created_by=staff, note=MARKUP),
         run=Run.objects.create(job="recommend", error=MARKUP),
         delivery=Webhook.objects.create(url=MARKUP, note=MARKUP).deliveries.create(

@@ -65,6 +65,7 @@ def address(route, site):
         "/revisions/": {"number": 1},
         "/images/": {"id": site.image.pk},
         "/hidden/": {"id": site.dismissal.pk},
+        "/removed/": {"id": site.removed_interest.pk},
         "/webhooks/": {"id": site.delivery.webhook_id, "number": site.delivery.pk},
         "/series/": {"id": site.series.pk},
         "/subscribers/": {"id": site.subscriber.pk},
