@@ -4,9 +4,11 @@ from django.utils.translation import gettext_lazy as _
 from blogrec.core.admin_base import LargeTableAdmin, ReadOnlyAdmin
 from recommend.models import (
     Dismissal,
+    Experiment,
     FreshList,
     NeighborList,
     PackedList,
+    Participant,
     RemovedInterest,
     ShownPosts,
     SlotTally,
@@ -57,3 +59,15 @@ class RemovedInterestAdmin(ReadOnlyAdmin):
     list_display = ["user", *RemovedInterest.KINDS]
     list_select_related = ["user", *RemovedInterest.KINDS]
     deferred = ["post__body", "post__html"]
+
+
+@admin.register(Experiment)
+class ExperimentAdmin(ReadOnlyAdmin):
+    list_display = ["first", "second", "started_at", "stopped_at", "first_votes", "second_votes"]
+
+
+@admin.register(Participant)
+class ParticipantAdmin(ReadOnlyAdmin):
+    list_display = ["reader", "user", "has_voted"]
+    list_select_related = ["user"]
+    deferred = ["offers"]

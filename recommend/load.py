@@ -16,7 +16,7 @@ from hadoop.parts import read_parts
 from recommend import model_files
 from recommend.models import NeighborList, UserList
 from recommend.packing import join_lists, pack
-from recommend.parts import PARTS_OF, parts_of
+from recommend.parts import parts_in_use, parts_of
 
 Records = Iterable[tuple[Any, Any]]
 
@@ -26,7 +26,7 @@ def load_parts(run: Run, workspace: Workspace) -> int:
         return progress(read_parts(workspace.output(stage)), f"Loading {stage}", unit="record")
 
     parts, count = parts_of(run), 0
-    for name in PARTS_OF[run.details["algorithm"]]:
+    for name in parts_in_use(run):
         if parts[name].run != run.pk:
             continue
         if name == "item-cf":

@@ -2,6 +2,7 @@
 
 from django.conf import settings
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from blogrec.accounts.models import User
@@ -191,3 +192,57 @@ class RemovedInterest(models.Model):
     @property
     def target(self) -> Category | Tag | User | Post:
         return getattr(self, self.kind)
+
+
+class Experiment(models.Model):
+    """Two algorithms share "For you", and each reader's reads vote for one."""
+
+    ALGORITHMS = ("default", "blend", "als", "trending", "item-cf")
+
+    first = models.CharField(_("first algorithm"), max_length=10)
+    second = models.CharField(_("second algorithm"), max_length=10)
+    started_at = models.DateTimeField(_("started"), default=timezone.now)
+    stopped_at = models.DateTimeField(_("stopped"), null=True, blank=True)
+    # True or null, so that the database lets only one run.
+    is_running = models.BooleanField(null=True, default=True, unique=True, editable=False)
+    first_votes = models.PositiveIntegerField(_("readers for the first"), default=0)
+    second_votes = models.PositiveIntegerField(_("readers for the second"), default=0)
+
+    class Meta:
+        verbose_name = _("experiment")
+        verbose_name_plural = _("experiments")
+
+    def __str__(self) -> str:
+        return f"{self.first} / {self.second}"
+
+
+class Participant(models.Model):
+    """One reader in the running experiment."""
+
+    experiment = models.ForeignKey(
+        Experiment, models.CASCADE, db_index=False, verbose_name=_("experiment")
+    )
+    # An account's id, or a guest's name.
+    reader = models.CharField(_("reader"), max_length=32)
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, null=True, blank=True, verbose_name=_("user")
+    )
+    # Post -> its team and the time, as last shown. Kept while a read could still be credited.
+    offers = models.JSONField(default=dict, editable=False)
+    first_reads = models.PositiveIntegerField(default=0, editable=False)
+    second_reads = models.PositiveIntegerField(default=0, editable=False)
+    # The time of their first credited read.
+    since = models.BigIntegerField(null=True, editable=False)
+    has_voted = models.BooleanField(_("has voted"), default=False)
+    # When the row next needs to be looked at, if ever.
+    due = models.BigIntegerField(null=True, db_index=True, editable=False)
+
+    class Meta:
+        verbose_name = _("reader in an experiment")
+        verbose_name_plural = _("readers in an experiment")
+        constraints = [
+            models.UniqueConstraint(fields=["experiment", "reader"], name="one_participant")
+        ]
+
+    def __str__(self) -> str:
+        return str(self.user or self.reader)

@@ -35,3 +35,8 @@ class Part:
 def parts_of(run: Run | None) -> dict[str, Part]:
     stored = run.details.get("parts", {}) if run else {}
     return {name: Part(**fields) for name, fields in stored.items()}
+
+
+def parts_in_use(run: Run) -> Sequence[str]:
+    """Those that the run kept current: its algorithm's, and any that an experiment needed."""
+    return run.details.get("in_use") or PARTS_OF[run.details["algorithm"]]

@@ -25,7 +25,8 @@ from hadoop.kernels.als import AlsSettings
 from hadoop.kernels.content import NEIGHBORS_KEPT
 from hadoop.kernels.visits import DAY, HOUR, WRITTEN
 from recommend import export, fresh, model_files
-from recommend.parts import JOB, PARTS_OF, VERSION, Part, parts_of
+from recommend.experiments.running import parts_to_build
+from recommend.parts import JOB, VERSION, Part, parts_of
 
 EVENTS_PER_PARTITION = 4_000_000
 # Analyzing text is most of the work, and each file gets a task.
@@ -70,12 +71,13 @@ class Planner:
         self._in_full = True
 
     def plan(self, algorithm: str) -> Plan:
-        self._in_full = algorithm != "item-cf"
-        due = {name for name in PARTS_OF[algorithm] if self._is_due(name)}
+        in_use = parts_to_build(algorithm)
+        self._in_full = in_use != ["item-cf"]
+        due = {name for name in in_use if self._is_due(name)}
         if "tuning" in due:
             due |= {"content", "factors"}
         stages: list[Stage] = []
-        for name in filter(due.__contains__, PARTS_OF[algorithm]):
+        for name in filter(due.__contains__, in_use):
             source = self._input_of(name)
             stamp = [self._meanings.version, self._meanings.last_row] if name == "content" else []
             facts = self._now, source.digest, source.amount, VERSION, stamp
@@ -83,9 +85,11 @@ class Planner:
             stages += self._stages(name, due) if source.amount else []
         parts = {name: asdict(part) for name, part in sorted(self._parts.items())}
         details: dict[str, Any] = {"algorithm": algorithm, "parts": parts, "tuning": self._tuning}
-        details["latest"] = self._events.latest
+        details |= {"latest": self._events.latest, "in_use": in_use}
         records = self._events.amount if self._in_full else self._events.by_readers
-        return Plan(stages, records, details, repr((algorithm, sorted(self._parts.items()))))
+        return Plan(
+            stages, records, details, repr((algorithm, in_use, sorted(self._parts.items())))
+        )
 
     def _is_due(self, name: str) -> bool:
         part, source = self._parts.get(name), self._input_of(name)
@@ -106,21 +110,29 @@ class Planner:
         if name == "content":
             return self._posts
         # Only trends learn from posts being published.
-        events = self._events
+        events = self._events_for_item_cf if name == "item-cf" else self._events
         return events if name == "trends" else replace(events, amount=events.by_readers)
 
     @cached_property
     def _events(self) -> _Input:
-        path, amount, by_readers, latest = self._workspace.input / "events", 0, 0, 0
+        return self._exported("events", self._in_full)
+
+    @cached_property
+    def _events_for_item_cf(self) -> _Input:
+        """It counts no guests or comments, also when an experiment builds it beside others."""
+        return self._exported("accounts-events", False) if self._in_full else self._events
+
+    def _exported(self, name: str, in_full: bool) -> _Input:
+        path, amount, by_readers, latest = self._workspace.input / name, 0, 0, 0
         digest = hashlib.sha256(repr(self._options()).encode())
-        blocks = export.event_blocks(self._size, in_full=self._in_full)
+        blocks = export.event_blocks(self._size, in_full=in_full)
         with path.open("wb") as file:
             for number, block in enumerate(progress(blocks, "Exporting", unit="block")):
                 file.write(BlockProtocol().write(number, block) + b"\n")
                 digest.update(b"".join(column.tobytes() for column in block.values()))
                 amount += len(block["kind"])
                 by_readers += int(np.sum(block["kind"] != WRITTEN))
-                latest = max(latest, int(block["time"].max()) if self._in_full else 0)
+                latest = max(latest, int(block["time"].max()) if in_full else 0)
         return _Input(path, digest.hexdigest()[:32], amount, by_readers, latest)
 
     @cached_property
@@ -141,7 +153,7 @@ class Planner:
         if part == "content":
             return [self._content_stage()]
         cap, item_cf_top, length = self._options().values()
-        inputs, size, output = [self._events.path], self._size, self._workspace.output
+        inputs, size, output = [self._input_of(part).path], self._size, self._workspace.output
         partitions = math.ceil(self._events.amount / EVENTS_PER_PARTITION)
         neighbors = "hadoop.post_neighbors:PostNeighbors"
         walk: dict[str, object] = {"size": size, "cap": cap, "top": rp3.neighbors_kept(size)}

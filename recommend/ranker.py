@@ -21,18 +21,17 @@ class Ranker:
         self.offer = LiveOffer(reader, self.results)
 
     def for_reader(
-        self, limit: int, leave_out: Collection[int] = (), *, reading: str = ""
+        self, limit: int, leave_out: Collection[int] = (), *, reading: str = "", algorithm: str = ""
     ) -> list[Pick]:
         """`reading` is the language of the post that the list stands under."""
         results, audience = self.results, self.audience
+        algorithm = algorithm or results.algorithm
         if reading:
             audience = replace(audience, languages=audience.languages.while_reading(reading))
-        if results.algorithm == "item-cf":
+        if algorithm == "item-cf":
             picks = self._item_cf.for_reader(self.reader, audience.history.left_out)
             return lists.in_own_order(picks, audience, limit, leave_out)
-        return lists.for_reader(
-            results.algorithm, results.model, results.blend, audience, limit, leave_out
-        )
+        return lists.for_reader(algorithm, results.model, results.blend, audience, limit, leave_out)
 
     def like_post(self, post: Post, limit: int) -> list[Pick]:
         if self.results.algorithm == "item-cf":
@@ -50,9 +49,13 @@ class Ranker:
     def knows_nothing(self) -> bool:
         return not len(self.audience.history.posts) and not any(self.offer.follows.values())
 
-    def explained(self, picks: Sequence[Pick]) -> Sequence[Pick]:
-        """item-cf stores no causes, so it finds them for the posts that are shown."""
-        if self.results.algorithm != "item-cf" or not any(one.reason == TASTE for one in picks):
+    def explained(self, picks: Sequence[Pick], algorithm: str = "") -> Sequence[Pick]:
+        """item-cf stores no causes, so it finds them for the posts that are shown.
+
+        An experiment's picks were explained before they were mixed.
+        """
+        is_item_cf = (algorithm or self.results.algorithm) == "item-cf"
+        if not is_item_cf or not any(one.reason == TASTE and not one.team for one in picks):
             return picks
         return self._item_cf.explained(self.reader, self.audience.history.left_out, picks)
 

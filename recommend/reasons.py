@@ -61,6 +61,9 @@ class Suggestion:
     # Where it is shown, and its position there from 1.
     place: str = ""
     slot: int = 0
+    # As in its Pick.
+    experiment: int = 0
+    team: int = 0
 
     @property
     def reason(self) -> str:

@@ -10,8 +10,10 @@ from blogrec.behavior.readers import IMPERSONAL_SESSION_KEY, Reader
 
 def tidy(**_: Any) -> None:
     from recommend import shown
+    from recommend.experiments import votes
 
     shown.forget_old()
+    votes.count()
 
 
 def keep_personalization_off(request: HttpRequest, user: User, **_: Any) -> None:

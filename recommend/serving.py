@@ -12,6 +12,8 @@ from blogrec.blog.models import Post
 from hadoop.ranking.picks import FOLLOWED, Pick
 from recommend import shown
 from recommend.eligible import eligible_headlines, visible_titles
+from recommend.experiments import votes
+from recommend.experiments.mixing import interleaved
 from recommend.models import SlotTally
 from recommend.ranker import Ranker, versions_of
 from recommend.reasons import Suggestion, reason_for
@@ -55,8 +57,9 @@ def suggestions_for(
     """
     ranker, keys = Ranker(reader), _paging_keys(reader)
     kept = next(filter(None, map(cache.get, keys)), None) if continuing else None
-    picks = [Pick(*row) for row in kept] if kept else ranker.for_reader(LIST_LENGTH)
+    picks = [Pick(*row) for row in kept] if kept else []
     if not kept:
+        picks = interleaved(ranker, LIST_LENGTH) or ranker.for_reader(LIST_LENGTH)
         cache.set(keys[0], [tuple(pick) for pick in picks], _PAGING_SECONDS)
     return Suggestions(ranker, picks, as_cards=as_cards)
 
@@ -95,6 +98,7 @@ def related_posts(reader: Reader, post: Post, *, as_cards: bool = False) -> list
 def note_shown(reader: Reader, suggestions: Sequence[Suggestion]) -> None:
     """What is like the open post is the same for everyone, so it is not noted."""
     shown.note(reader, [one.post.pk for one in suggestions if one.place != Place.SIMILAR])
+    votes.note(reader, suggestions)
 
 
 def headlines(ranker: Ranker, picks: list[Pick], place: Place) -> list[Suggestion]:
@@ -121,7 +125,7 @@ def _shown(
     follows = ranker.offer.follows if any(pick.reason == FOLLOWED for pick in picks) else {}
     trends = ranker.results.model.trends
     return [
-        Suggestion(post, pick.score, *reason, place, slot)
+        Suggestion(post, pick.score, *reason, place, slot, pick.experiment, pick.team)
         for pick, (_, place, slot) in zip(picks, placed, strict=True)
         if (post := posts.get(pick.post))
         for reason in [reason_for(pick, post, causes.get(pick.cause), follows, trends)]

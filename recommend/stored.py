@@ -21,7 +21,7 @@ from recommend import model_files
 from recommend.eligible import padded
 from recommend.models import FreshList, NeighborList
 from recommend.packing import unpack
-from recommend.parts import JOB, PARTS_OF, parts_of
+from recommend.parts import JOB, parts_in_use, parts_of
 
 T = TypeVar("T")
 
@@ -32,7 +32,7 @@ class LiveResults:
     def __init__(self) -> None:
         self.run = live_run(JOB)
         self.algorithm = self.run.details["algorithm"] if self.run else settings.RECOMMEND_ALGORITHM
-        needed = PARTS_OF[self.algorithm]
+        needed = parts_in_use(self.run) if self.run else ()
         self.parts = {name: part for name, part in parts_of(self.run).items() if name in needed}
         self._last_read: tuple[bytes, dict[str, Block]] | None = None
 

@@ -12,6 +12,9 @@ FOLLOWED, UNTRIED = "followed", "new"
 # It is like the post being read.
 SAME_READERS, SAME_SUBJECT = "related", "same-words"
 
+# In an experiment: which of its two rankings supplied a post.
+FIRST, SECOND, BOTH = 1, 2, 3
+
 
 class Pick(NamedTuple):
     post: int
@@ -20,3 +23,5 @@ class Pick(NamedTuple):
     # The reader's own post that counted most, and what they did with it.
     cause: int = 0
     kind: int = 0
+    experiment: int = 0
+    team: int = 0

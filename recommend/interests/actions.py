@@ -3,6 +3,7 @@
 from blogrec.accounts.models import User
 from blogrec.behavior.readers import IMPERSONAL_SESSION_KEY, Reader
 from recommend import shown
+from recommend.experiments import votes
 from recommend.interests.inferred import Target
 from recommend.models import RemovedInterest
 from recommend.serving import start_anew
@@ -31,4 +32,5 @@ def set_personalized(reader: Reader, wanted: bool) -> None:
         reader.session[IMPERSONAL_SESSION_KEY] = True
     if reader.key and not wanted:
         shown.forget(reader.key)
+        votes.forget(reader.key)
     start_anew(reader)

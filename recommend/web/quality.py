@@ -10,9 +10,11 @@ from rest_framework.response import Response
 
 from blogrec.webkit.api.base import ApiView
 from blogrec.webkit.guards import staff_only
-from recommend.models import SlotTally
+from recommend.experiments.results import counted_experiments, results_of
+from recommend.models import Experiment, SlotTally
 from recommend.queries import TALLY_DAYS, quality
 
+_EXPERIMENTS_SHOWN = 6
 _WEIGHT_LABELS = {
     "neighbors": _("Read by the same people"),
     "closest_neighbors": _("Extra for the closest of those"),
@@ -45,6 +47,8 @@ def page(request: HttpRequest) -> HttpResponse:
             for place, label in SlotTally.Place.choices
         ],
         "days": TALLY_DAYS,
+        "results": results_of(counted_experiments()[:_EXPERIMENTS_SHOWN]),
+        "algorithms": Experiment.ALGORITHMS,
     }
     return render(request, "recommend/quality.html", context)
 

@@ -1,6 +1,15 @@
 from django.urls import path
 
-from recommend.web import api, inferred, inferred_api, interests_api, quality, read_next, views
+from recommend.web import (
+    api,
+    experiments,
+    inferred,
+    inferred_api,
+    interests_api,
+    quality,
+    read_next,
+    views,
+)
 
 urlpatterns = [
     path("for-you/", views.for_you, name="for-you"),
@@ -15,10 +24,14 @@ urlpatterns = [
     path("me/personalization/removed/<int:id>/", inferred.restore, name="restore-interest"),
     path("for-you/switch/", inferred.switch, name="set-personalized"),
     path("dashboard/recommendations/", quality.page, name="dashboard-recommendations"),
+    path("dashboard/experiments/", experiments.start, name="start-experiment"),
+    path("dashboard/experiments/<int:id>/stop/", experiments.stop, name="stop-experiment"),
 ]
 api_patterns = [
     path("recommendations/", api.RecommendationsView.as_view(), name="recommendations"),
     path("recommendations/quality/", quality.QualityView.as_view(), name="quality"),
+    path("experiments/", experiments.ExperimentsView.as_view(), name="experiments"),
+    path("experiments/<int:id>/stop/", experiments.StopView.as_view(), name="stop-experiment"),
     path("posts/<int:id>/related/", api.RelatedPostsView.as_view(), name="related"),
     path("me/topics/", interests_api.TopicsView.as_view(), name="topics"),
     path("me/personalization/", inferred_api.PersonalizationView.as_view(), name="personalization"),

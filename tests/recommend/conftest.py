@@ -3,6 +3,7 @@ from types import SimpleNamespace
 import pytest
 
 from recommend import shown, tallies
+from recommend.experiments import votes
 from tests.factories import favorite, like, make_post, make_user, read
 
 SUBJECTS = {
@@ -14,7 +15,7 @@ SUBJECTS = {
 
 @pytest.fixture(autouse=True)
 def no_notes_from_other_tests():
-    for module in (shown, tallies):
+    for module in (shown, tallies, votes):
         module.gathered.take()
 
 

@@ -23,6 +23,7 @@ from blogrec.transfer.models import Redirect
 from blogrec.webhooks.models import Webhook
 from recommend.actions import dismiss
 from recommend.interests.actions import remove_interest
+from recommend.models import Experiment
 from tests.blog.pictures import picture
 from tests.factories import favorite, like, make_post, make_user
 from tests.whole.routes import MARKUP
@@ -69,6 +70,7 @@ def site(db, client, settings):
         autosave=autosaves.keep(owner, uuid4(), None, {"title": MARKUP, "body": MARKUP}),
         dismissal=dismiss(owner, make_post(MARKUP, author=friend)),
         removed_interest=remove_interest(owner, "post", post),
+        experiment=Experiment.objects.create(first="default", second="als"),
         invitation=Invitation.objects.create(created_by=staff, note=MARKUP),
         run=Run.objects.create(job="recommend", error=MARKUP),
         delivery=Webhook.objects.create(url=MARKUP, note=MARKUP).deliveries.create(

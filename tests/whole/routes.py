@@ -66,6 +66,7 @@ def address(route, site):
         "/images/": {"id": site.image.pk},
         "/hidden/": {"id": site.dismissal.pk},
         "/removed/": {"id": site.removed_interest.pk},
+        "/experiments/": {"id": site.experiment.pk},
         "/webhooks/": {"id": site.delivery.webhook_id, "number": site.delivery.pk},
         "/series/": {"id": site.series.pk},
         "/subscribers/": {"id": site.subscriber.pk},
