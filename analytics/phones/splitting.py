@@ -1,6 +1,7 @@
 """A phone log as chunks of whole lines, and a chunk as a table of fields, a row for each line."""
 
 import codecs
+import io
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -26,15 +27,23 @@ _MOST_COLUMNS = 20
 def read_chunks(path: Path) -> Iterator[bytes]:
     """Bytes, since decoding a log in Python would take longer than all the parsing."""
     with opened_log(path) as (file, show_progress):
-        while chunk := file.read(CHUNK_BYTES):
-            chunk += (rest := file.readline(LONGEST_LINE))
-            if len(rest) == LONGEST_LINE and not rest.endswith(b"\n"):
-                # What was read is enough to refuse the line by.
-                while rest and not rest.endswith(b"\n"):
-                    rest = file.readline(2**20)
-                chunk += b"\n"
+        carried = b""
+        while chunk := carried + file.read(CHUNK_BYTES):
+            rest, carried = _rest_of_line(file)
+            chunk += rest
             yield from _of_few_lines(chunk)
             show_progress()
+
+
+def _rest_of_line(file: io.BufferedIOBase) -> tuple[bytes, bytes]:
+    """And what was read beyond it, where lines end with a bare carriage return."""
+    piece = rest = file.readline(LONGEST_LINE)
+    is_too_long = False
+    while len(piece) == LONGEST_LINE and not piece.endswith(b"\n") and b"\r" not in piece[:-1]:
+        # What was read first is enough to refuse the line by.
+        piece, is_too_long = file.readline(LONGEST_LINE), True
+    end = piece.find(b"\r", 0, len(piece.removesuffix(b"\n")) - 1) + 1 or len(piece)
+    return rest.rstrip(b"\r") + b"\n" if is_too_long else piece[:end], piece[end:]
 
 
 def _check_encoding(chunk: bytes) -> None:

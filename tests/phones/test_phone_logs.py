@@ -88,6 +88,14 @@ def test_many_chinese_models_stay_apart(imported, counted, monkeypatch):
     assert counted("model") == expected | {(2022, "华为"): 1}
 
 
+@pytest.mark.parametrize("ending", ["\r", "\r\n"])
+def test_no_line_is_lost_between_chunks(imported, monkeypatch, ending):
+    monkeypatch.setattr(splitting, "CHUNK_BYTES", 50_000)
+    lines = [*map(line, range(2000)), line(0, model="x" * 200_000), line(2000)]
+    notes = imported("".join(lines).replace("\n", ending))
+    assert "added 2,001 records" in notes and "line 2001: " in notes
+
+
 def test_170_goes_by_its_fourth_digit_unless_that_is_masked(imported, counted):
     imported([*(line(n, phone=f"170{n}1234567") for n in range(10)), line(10, phone="170******67")])
     carriers = {"China Telecom": 3, "China Mobile": 3, "China Unicom": 4, "Unknown": 1}
