@@ -9,9 +9,11 @@ import polars as pl
 
 from analytics.logs.files import LONGEST_LINE, opened_log
 
-CHUNK_LENGTH = 32_000_000
+CHUNK_LENGTH = 16_000_000
 # Empty lines take no room in a file, but a row each in memory.
 _CHUNK_LINES = 400_000
+# A character takes up to four.
+_LONGEST_BYTES = 4 * (LONGEST_LINE + 1)
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,8 @@ class Chunk:
 
 def read_chunks(path: Path) -> Iterator[Chunk]:
     with opened_log(path) as (source, show_progress):
-        file = io.TextIOWrapper(source, encoding="utf-8-sig", errors="replace")
+        # Only for its line endings. Polars checks UTF-8 much faster than Python decodes it.
+        file = io.TextIOWrapper(source, encoding="latin-1")
         number, lines = 1, _next_lines(file)
         while len(lines):
             following = _next_lines(file)
@@ -37,8 +40,8 @@ def _next_lines(file: io.TextIOWrapper) -> pl.DataFrame:
     """Split a piece at a time, while it is in the processor's cache."""
     pieces, length, count, is_ended = [pl.Series([], dtype=pl.String)], 0, 0, True
     while length < CHUNK_LENGTH and count < _CHUNK_LINES and (text := _whole_lines(file)):
-        lines, is_ended = text.split("\n"), text.endswith("\n")
-        pieces.append(pl.Series(lines[:-1] if is_ended else lines, dtype=pl.String))
+        lines, is_ended = text.encode("latin-1").split(b"\n"), text.endswith("\n")
+        pieces.append(_decoded(lines[:-1] if is_ended else lines))
         length, count = length + len(text), count + len(pieces[-1])
     # A log truncated while open begins with NULs, and joined files bring their BOMs along.
     column = pl.concat(pieces, rechunk=True).str.strip_chars(" \t\0\ufeff")
@@ -47,9 +50,16 @@ def _next_lines(file: io.TextIOWrapper) -> pl.DataFrame:
     )
 
 
+def _decoded(lines: list[bytes]) -> pl.Series:
+    try:
+        return pl.Series(lines, dtype=pl.Binary).cast(pl.String)
+    except pl.exceptions.PolarsError:
+        return pl.Series([line.decode(errors="replace") for line in lines])
+
+
 def _whole_lines(file: io.TextIOWrapper) -> str:
-    text = file.read(min(CHUNK_LENGTH, 2**18)) + (rest := file.readline(LONGEST_LINE + 1))
-    if len(rest) > LONGEST_LINE and not rest.endswith("\n"):
+    text = file.read(min(CHUNK_LENGTH, 2**18)) + (rest := file.readline(_LONGEST_BYTES))
+    if len(rest) == _LONGEST_BYTES and not rest.endswith("\n"):
         # What was read is enough to refuse the line by.
         while rest and not rest.endswith("\n"):
             rest = file.readline(2**20)
