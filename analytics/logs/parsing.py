@@ -156,7 +156,8 @@ def _tracker_rows(lines: pl.DataFrame) -> pl.DataFrame:
         "number",
         *(field(position).alias(name) for name, position in _FROM_END.items()),
         url=field(0),
-        title=fields.slice(2, title_length).list.join("|"),
+        # Older polars loses the type where there are no such lines.
+        title=fields.slice(2, title_length if len(lines) else 1).list.join("|"),
         session=session[0],
         time=session[1].cast(pl.Int64),
         address=field(-1),
