@@ -107,8 +107,10 @@ def test_removing_and_switching_off_change_the_list(clubs, api, client, algorith
     assert {row["reason_code"] for row in rows + under_post} <= IMPERSONAL
     digest = best_among(Reader(ann), [post.pk for post in clubs.tea + clubs.rust], 10)
     assert {one.reason_code for one in digest} <= IMPERSONAL
-    known = {loaf.title, later.title, clubs.tea[0].title}
-    assert titles(client)[:3] == [one for one in titles(Client()) if one not in known][:3]
+    stranger = api(make_user("stranger"))
+    for post in (loaf, later, clubs.tea[0]):
+        stranger.post("me/hidden/", {"post": post.pk})
+    assert titles(client) == stranger.listed("recommendations/")
     assert not member.listed("friends/suggestions/", "reason")
     assert member.get("me/interests/").json() == {"topics": [], "authors": [], "posts": []}
     page = client.get(loaf.get_absolute_url()).text
