@@ -1,36 +1,51 @@
-"""Daily replay: at each UTC midnight, rank from the events so far and score on that day's likes."""
+"""Replaying past days: ranking from the events so far, and scoring on the likes that followed."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 from django.conf import settings
 
 from blogrec.core.progress import progress
+from hadoop.blocks import take_rows
 from hadoop.kernels import rp3
-from hadoop.kernels.visits import DAY, VIEW
+from hadoop.kernels.visits import DAY, LIKE
 from hadoop.ranking import holdout, lists
+from hadoop.ranking.blended import Scorers
 from hadoop.ranking.fitting import fit
 from hadoop.ranking.history import History
 from hadoop.ranking.holdout import TOP, rows_of
 from hadoop.ranking.languages import POSTS_JUDGED, Languages
-from hadoop.ranking.trial import Setup, Trial
+from hadoop.ranking.learned import Learned
+from hadoop.ranking.learning import Learner
+from hadoop.ranking.moments import PastDay
+from hadoop.ranking.trial import Setup
 from hadoop.ranking.tuning import best_tuner
 from recommend.parts import PARTS_OF
 from recommend.replay_log import Log
 from recommend.replay_offer import PastOffer
 
+# The job learns daily, which would make a replay several times as slow.
+_DAYS_A_SCORER = 7
+
+
+@dataclass(frozen=True)
+class Case:
+    # The Unix time of the ranking, which knows only of earlier events.
+    time: int
+    user: int
+    wanted: np.ndarray
+
 
 @dataclass(frozen=True)
 class Outcome:
     algorithm: str
-    day: int
-    user: int
+    case: Case
     ranking: list[int]
-    wanted: np.ndarray
 
 
-def replay(log: Log, days: range) -> Iterator[Outcome]:
+def replay(log: Log, days: range, *, live: bool) -> Iterator[Outcome]:
     """The blend is tuned again for each day, and the size of ALS once, on earlier days only."""
     events = log.events
     known_posts = len(np.unique(events["post"][events["time"] < days.start * DAY]))
@@ -43,25 +58,50 @@ def replay(log: Log, days: range) -> Iterator[Outcome]:
     )
     tuner = best_tuner(events, setup, days.start)[0]
     tuner.scores_baselines = False
+    learner, learned, learned_on = Learner(events, setup, tuner.als), None, None
     active = sorted(day for day in holdout.days_with_events(events) if day in days)
-    for day in progress(active, "Replaying", unit="day"):
-        trial = Trial(holdout.daily_fold(events, day), setup, tuner.als)
-        users = [user for user in trial.fold.users(who_liked=True).tolist() if user in log.users]
-        if not users:
+    for number in progress(active, "Replaying", unit="day"):
+        day = PastDay(events, number, setup, tuner.als)
+        found = _at_each_like(day) if live else _at_midnight(day)
+        cases = [case for case in found if case.user in log.users]
+        # Whether the day has cases is not known at its start, so it must not decide this.
+        is_due = learned_on is None or number >= learned_on + _DAYS_A_SCORER
+        if not (cases or is_due):
             continue
-        blend = fit([example.case for example in tuner.examples_before(day)])
-        offer = PastOffer(log, trial, day * DAY)
-        for user in users:
-            hidden, history = rows_of(trial.fold.hidden, user), trial.history(user)
+        blend = fit([example.case for example in tuner.examples_before(number)])
+        if is_due:
+            scorer = learner.learn(blend, number).scorer
+            learned, learned_on = Learned(**scorer) if scorer else None, number
+        yield from _ranked(log, day, Scorers(blend, learned), cases)
+
+
+def _at_midnight(day: PastDay) -> Iterator[Case]:
+    fold = day.trial.fold
+    for user in fold.users(who_liked=True).tolist():
+        hidden = rows_of(fold.hidden, user)
+        yield Case(day.start, user, hidden["post"][hidden["kind"] >= LIKE])
+
+
+def _at_each_like(day: PastDay) -> Iterator[Case]:
+    visits = day.visits()
+    liked = take_rows(visits, visits["kind"] >= LIKE)
+    for time, user, post in zip(liked["time"], liked["user"], liked["post"], strict=True):
+        yield Case(int(time), int(user), np.array([post]))
+
+
+def _ranked(log: Log, day: PastDay, scorers: Scorers, cases: list[Case]) -> Iterator[Outcome]:
+    for time, together in groupby(cases, lambda case: case.time):
+        model, offer = day.model(time), PastOffer(log, day, time)
+        for case in together:
+            history = day.history(case.user, time)
             reader = lists.Audience(history, _languages(log, history), offer.to(history))
             for algorithm in PARTS_OF:
                 if algorithm == "item-cf":
-                    picks = trial.by_item_cf(user, settings.RECOMMEND_LIST_LENGTH)
+                    picks = day.trial.by_item_cf(case.user, settings.RECOMMEND_LIST_LENGTH)
                     top = lists.in_own_order(picks, reader, TOP)
                 else:
-                    top = lists.for_reader(algorithm, trial.model, blend, reader, TOP)
-                ranking = [pick.post for pick in top]
-                yield Outcome(algorithm, day, user, ranking, hidden["post"][hidden["kind"] > VIEW])
+                    top = lists.for_reader(algorithm, model, scorers, reader, TOP)
+                yield Outcome(algorithm, case, [pick.post for pick in top])
 
 
 def _languages(log: Log, history: History) -> Languages:

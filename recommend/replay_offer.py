@@ -1,4 +1,4 @@
-"""What the site could offer at one past midnight."""
+"""What the site could offer at one past moment."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -12,25 +12,26 @@ from blogrec.blog import heat
 from hadoop.kernels.visits import FAVORITE, LIKE, NO_TIME, VIEW
 from hadoop.ranking.history import History
 from hadoop.ranking.languages import Languages
+from hadoop.ranking.moments import PastDay
 from hadoop.ranking.offer import UNTRIED_BELOW_READERS, UNTRIED_COUNT, UNTRIED_FOR, Origin
-from hadoop.ranking.trial import Trial
 from recommend.replay_log import Log
 
 
 class PastOffer:
     """Follows and hidden suggestions play no part."""
 
-    def __init__(self, log: Log, trial: Trial, now: int) -> None:
-        self._is_born = trial.is_born
-        self._groups = {post: group for post, group in log.groups.items() if trial.is_born[post]}
+    def __init__(self, log: Log, day: PastDay, now: int) -> None:
+        self._is_born = is_born = day.is_born(now)
+        self._groups = {post: group for post, group in log.groups.items() if is_born[post]}
         sizes = Counter(self._groups.values())
         self._origins = dict(log.origins)
         for post, group in self._groups.items():
             self._origins[post] = log.origins[post]._replace(is_translated=sizes[group] > 1)
         self._touched: set[int] = set()
-        events, born = trial.fold.events, np.flatnonzero(trial.is_born)
+        events, born = day.events, np.flatnonzero(is_born)
+        is_past = events["time"] < now
         readers, likes, favorites = (
-            np.bincount(events["post"][events["kind"] == kind], minlength=log.size)[born]
+            np.bincount(events["post"][is_past & (events["kind"] == kind)], minlength=log.size)[born]
             for kind in (VIEW, LIKE, FAVORITE)
         )
         is_dated = log.published[born] != NO_TIME

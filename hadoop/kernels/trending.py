@@ -1,5 +1,9 @@
 """How many readers came to each post, and how lately."""
 
+from copy import copy
+from functools import cached_property
+from typing import Self
+
 import numpy as np
 
 from hadoop.blocks import Block
@@ -11,6 +15,8 @@ PLAIN_HALF_LIFE = 12
 COLD = -1e9
 # The `since` of such a post: after every real time, so that any of those is the earlier.
 _NEVER = -NO_TIME
+# That of a post which is newer than the figures.
+_UNKNOWN = _NEVER + 1
 # All posts that are older, or have no time, count as this old.
 _MOST_DAYS = 400
 
@@ -24,11 +30,13 @@ def heat_of(visits: Block, latest: int) -> Block:
 
     Being published is a post's first visit, though its author is not one of its readers.
     Logarithms, because a year of 3-hour half-lives is far beyond any float.
+    Visits that are not all of their readers' say in a column which of them are `linking`.
     """
     age = (latest - visits["time"])[:, None] / (np.array(HALF_LIFE_HOURS) * HOUR)
     heat = np.where(visits["time"][:, None] == NO_TIME, COLD, -age * np.log(2))
     readers = (visits["kind"] != WRITTEN).astype(int)
-    passers = (is_linking(visits) & (visits["kind"] == VIEW)).astype(int)
+    links = visits["linking"] if "linking" in visits else is_linking(visits)
+    passers = (links & (visits["kind"] == VIEW)).astype(int)
     since = np.where(visits["time"] == NO_TIME, _NEVER, visits["time"])
     return summed(
         {
@@ -64,16 +72,36 @@ class Trends:
         if self._heat.max() > COLD / 2:
             # Being published is a post's first visit, which the next run will count too.
             self._heat[-1] = 0
-        self._passers, self._ages = np.zeros((2, size), np.float32)
+        self._passers, self._since = np.zeros(size, np.float32), np.full(size, _UNKNOWN)
+        self._newest = NO_TIME
         # Figures that an earlier version stored have neither.
         if "since" in rows:
-            is_dated = rows["since"] != _NEVER
-            days = (rows["since"][is_dated].max(initial=NO_TIME) - rows["since"]) / DAY
-            self._ages[rows["post"]] = np.where(is_dated, days.clip(max=_MOST_DAYS), _MOST_DAYS)
-            self._passers[rows["post"]] = rows["passers"]
-        # The Unix time that ages count from.
+            self._passers[rows["post"]], self._since[rows["post"]] = rows["passers"], rows["since"]
+            self._newest = int(rows["since"][rows["since"] != _NEVER].max(initial=NO_TIME))
+        # The Unix time that heat is measured at.
         self._latest = int(rows.get("latest", 0))
         self._orders: dict[int, tuple[np.ndarray, np.ndarray]] = {}
+        self._before: Trends | None = None
+
+    def plus(self, visits: Block) -> Self:
+        """These figures with later visits counted too, each of which has a time."""
+        if not len(visits["post"]):
+            return self
+        rows = heat_of(visits, self._latest)
+        posts, new = rows["post"], copy(self)
+        places = [len(self._readers) - 1] * max(int(posts[-1]) + 2 - len(self._readers), 0)
+        new._readers = np.insert(self._readers, places, 0)
+        new._passers = np.insert(self._passers, places, 0)
+        new._since = np.insert(self._since, places, _UNKNOWN)
+        new._heat = np.insert(self._heat, places, COLD, axis=0)
+        new._readers[posts] += rows["readers"]
+        new._passers[posts] += rows["passers"]
+        new._heat[posts] = np.logaddexp(new._heat[posts], rows["heat"])
+        new._since[posts] = np.minimum(new._since[posts], rows["since"])
+        new._newest = max(self._newest, int(new._since[posts].max()))
+        new._orders, new._before = {}, self
+        vars(new).pop("_by_birth", None)
+        return new
 
     def readers(self, posts: np.ndarray) -> np.ndarray:
         return self._readers.take(posts, mode="clip")
@@ -83,7 +111,26 @@ class Trends:
 
     def ages(self, posts: np.ndarray) -> np.ndarray:
         """The days by which each is older than the newest post."""
-        return self._ages.take(posts, mode="clip")
+        since = self._since.take(posts, mode="clip")
+        days = ((self._newest - since) / DAY).clip(0, _MOST_DAYS)
+        return np.where(since == _NEVER, _MOST_DAYS, days).astype(np.float32)
+
+    def births(self, posts: np.ndarray, now: float) -> np.ndarray:
+        """The Unix time of each post's first visit."""
+        since = self._since.take(posts, mode="clip")
+        return np.where(since == _NEVER, now - _MOST_DAYS * DAY, since.clip(max=now))
+
+    def born_after(self, times: np.ndarray) -> np.ndarray:
+        """How many posts were."""
+        births = self._by_birth[1]
+        return len(births) - np.searchsorted(births, times, "right")
+
+    def born_around(self, time: float, count: int) -> np.ndarray:
+        """So many posts on each side of that time, nearest first."""
+        posts, births = self._by_birth
+        middle = int(np.searchsorted(births, time))
+        places = np.arange(max(middle - count, 0), min(middle + count + 1, len(posts)))
+        return posts[places[np.argsort(np.abs(places - middle), kind="stable")]]
 
     def relative(self, posts: np.ndarray) -> np.ndarray:
         """A column a half-life: each post's decayed count over the highest among these."""
@@ -106,12 +153,26 @@ class Trends:
         places, skipped = (place_of.take(ids, mode="clip") for ids in (posts, unwanted))
         return places - np.searchsorted(np.sort(skipped), places)
 
+    @cached_property
+    def _by_birth(self) -> tuple[np.ndarray, np.ndarray]:
+        posts = np.flatnonzero(self._since < _NEVER)
+        posts = posts[np.argsort(self._since[posts], kind="stable")]
+        return posts, self._since[posts].astype(float)
+
     def _order(self, half_life: int) -> tuple[np.ndarray, np.ndarray]:
         """The posts, hottest first, and the place of each id."""
         if half_life not in self._orders:
             heat = self._heat[:-1, HALF_LIFE_HOURS.index(half_life)]
             readers, is_dated = self._readers[:-1], heat > COLD / 2
-            order = np.lexsort((-readers, -np.where(is_dated, heat, COLD)))
+            coldness = -np.where(is_dated, heat, COLD)
+            if self._before:
+                # Few posts have moved, and a list that is nearly in order sorts many times faster.
+                known, place_of = self._before._order(half_life)
+                is_new = np.isinf(place_of.take(np.arange(len(heat)), mode="clip"))
+                order = np.concatenate([known, np.flatnonzero(is_new)])
+                order = order[np.argsort(coldness[order], kind="stable")]
+            else:
+                order = np.lexsort((-readers, coldness))
             order = order[(is_dated | (readers > 0))[order]]
             place_of = np.full(len(self._readers), np.inf, np.float32)
             place_of[order] = np.arange(len(order))

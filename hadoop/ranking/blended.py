@@ -1,11 +1,13 @@
 """`default` for a reader with a history: their best posts, and a true reason for each."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from hadoop.kernels.content import LEAST_SIMILAR
 from hadoop.ranking.evidence import Evidence
+from hadoop.ranking.learned import Learned, candidates_of
 from hadoop.ranking.model import CO_READERS, CONTENT, RP3
 from hadoop.ranking.picks import (
     HISTORY,
@@ -18,7 +20,6 @@ from hadoop.ranking.picks import (
     Pick,
 )
 from hadoop.ranking.scoring import Blend, Candidates
-from hadoop.ranking.signals import FEATURES
 
 # A feature that adds less than this to a score has not moved the post.
 _LEAST_SHARE = 0.1
@@ -28,13 +29,22 @@ _RISE = 0.7
 _DISCOUNTS = {TASTE: 0.5, TRENDING: 0.5}
 
 
+@dataclass(frozen=True)
+class Scorers:
+    blend: Blend
+    # It scores in place of the blend, on a site where it has done better.
+    learned: Learned | None = None
+
+
 class Blended:
-    def __init__(self, evidence: Evidence, blend: Blend, count: int) -> None:
-        self._evidence, self._blend = evidence, blend
-        posts, shares = Candidates.of(evidence).ranked(blend)
-        reasons = np.array([feature.reason for feature in FEATURES.values()])
-        names = (READERS, SUBJECT, TASTE, TRENDING)
-        added = {name: shares[:, reasons == name].sum(axis=1) for name in names}
+    def __init__(self, evidence: Evidence, scorers: Scorers, count: int) -> None:
+        self._evidence, self._blend = evidence, scorers.blend
+        if scorers.learned and evidence.model.recent:
+            scored = scorers.learned.scored(candidates_of(evidence))
+        else:
+            scored = scorers.blend.scored(Candidates.of(evidence))
+        posts, names = scored.posts, (READERS, SUBJECT, TASTE, HISTORY, TRENDING)
+        added = {name: scored.added_by(name) for name in names}
         if len(posts):
             # Trends lift every post of an active site, so only a lead over the usual one counts.
             added[TRENDING] -= np.median(added[TRENDING])
@@ -48,7 +58,7 @@ class Blended:
             ]
             for post, row in zip(posts.tolist(), leads.tolist(), strict=False)
         }
-        scores = shares[:count].sum(axis=1)
+        scores = scored.scores[:count]
         chances = np.exp(scores - scores.max(initial=-np.inf)).tolist()
         self.picks = [
             Pick(post, chance, reasons[0] if reasons else POPULAR)
@@ -71,7 +81,7 @@ class Blended:
                     return pick._replace(reason=HISTORY)
                 if reason == READERS and has_risen:
                     return Pick(pick.post, pick.score, reason, *by_readers[pick.post][:2])
-                if reason == TRENDING or (reason == TASTE and has_risen):
+                if reason == TRENDING or (reason in (TASTE, HISTORY) and has_risen):
                     return pick._replace(reason=reason)
             return pick._replace(reason=POPULAR)
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from hadoop.blocks import Block
 from hadoop.ranking.history import History
+from hadoop.ranking.lately import Lately
 from hadoop.ranking.model import NEIGHBOR_PARTS, Model
 
 ALS = "als"
@@ -28,6 +29,12 @@ class Evidence:
 
     def trust(self, posts: np.ndarray) -> np.ndarray:
         return trust_of(self.model.trends.readers(posts))
+
+    @cached_property
+    def lately(self) -> Lately:
+        """Only for a model that has recent visits."""
+        assert self.model.recent
+        return Lately(self.model, self.model.recent, self.history)
 
     @cached_property
     def trust_in_history(self) -> float:

@@ -19,7 +19,8 @@ class History:
             visits = take_rows(visits, ~np.isin(visits["post"], list(left_out)))
         latest = np.lexsort((-visits["post"], -visits["time"]))[:HISTORY_LENGTH]
         self.posts, self.kinds = visits["post"][latest], visits["kind"][latest]
-        is_dated = visits["time"][latest] != NO_TIME
+        self.times = visits["time"][latest]
+        is_dated = self.times != NO_TIME
         recency = 1 + is_dated / (1 + np.arange(len(latest)))
         self.weights = weights_with_finishing(visits)[latest] * recency
         self._plain_weights = visits["weight"][latest] * recency

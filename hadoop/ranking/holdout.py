@@ -42,6 +42,10 @@ def rows_of(visits: Block, user: int) -> Block:
     return {name: column[start:end] for name, column in visits.items()}
 
 
+def before(events: Block, day: int | None) -> Block:
+    return events if day is None else take_rows(events, events["time"] < day * DAY)
+
+
 def daily_fold(events: Block, day: int) -> Fold:
     """`day` counts UTC days from 1970."""
     days = events["time"] // DAY

@@ -8,7 +8,7 @@ from itertools import chain
 import numpy as np
 
 from hadoop.kernels.trending import HALF_LIFE_HOURS, PLAIN_HALF_LIFE
-from hadoop.ranking.blended import Blended
+from hadoop.ranking.blended import Blended, Scorers
 from hadoop.ranking.evidence import Evidence, als_scores, best_of
 from hadoop.ranking.history import History
 from hadoop.ranking.ignoring import moved_back
@@ -16,7 +16,6 @@ from hadoop.ranking.languages import Languages
 from hadoop.ranking.model import CONTENT, Model
 from hadoop.ranking.offer import Offer, Origin
 from hadoop.ranking.picks import FOLLOWED, HOT, POPULAR, TASTE, TRENDING, UNTRIED, Pick
-from hadoop.ranking.scoring import Blend
 from hadoop.ranking.slots import arrange
 
 # The same for every length of list, so that a short list is the start of a long one.
@@ -59,7 +58,7 @@ BASELINES = {"als": by_als, "trending": by_trend}
 def for_reader(
     algorithm: str,
     model: Model,
-    blend: Blend,
+    scorers: Scorers,
     reader: Audience,
     limit: int,
     leave_out: Collection[int] = (),
@@ -69,8 +68,9 @@ def for_reader(
     if algorithm in BASELINES:
         picks = BASELINES[algorithm](model, history, count)
         return _Layout(reader, picks, leave_out).varied(limit, {})
-    blended = Blended(Evidence(model, history), blend, count) if len(history.posts) else None
-    picks = blended.picks if blended else by_trend(model, history, count, blend.half_life)
+    scorers = Scorers(scorers.blend) if algorithm == "blend" else scorers
+    blended = Blended(Evidence(model, history), scorers, count) if len(history.posts) else None
+    picks = blended.picks if blended else by_trend(model, history, count, scorers.blend.half_life)
     untried = _closest_and_newest(model, history, reader.offer.untried())
     layout = _Layout(reader, picks, leave_out, reader.offer.followed(), untried)
     laid = layout.varied(limit, reader.setbacks)

@@ -8,6 +8,7 @@ import numpy as np
 
 from hadoop.blocks import Block
 from hadoop.kernels.als import Factors
+from hadoop.kernels.recent import Recent
 from hadoop.kernels.trending import Trends
 
 T = TypeVar("T")
@@ -28,12 +29,18 @@ class Parts(Protocol):
 class Model:
     """Any part may be missing, and then says nothing."""
 
-    def __init__(self, parts: Parts) -> None:
-        self._parts, self.neighbors = parts, parts.neighbors
+    def __init__(self, parts: Parts, now: float) -> None:
+        self._parts, self.neighbors, self.now = parts, parts.neighbors, now
+
+    @cached_property
+    def recent(self) -> Recent | None:
+        recent = self._parts.arrays("recent", Recent)
+        return recent if recent and len(recent.times) else None
 
     @cached_property
     def trends(self) -> Trends:
-        return self._parts.arrays("trends", Trends) or _NO_TRENDS
+        stored = self._parts.arrays("trends", Trends) or _NO_TRENDS
+        return self.recent.added_to(stored) if self.recent else stored
 
     @cached_property
     def factors(self) -> Factors | None:

@@ -1,13 +1,13 @@
-"""The scorer: a weighted sum of named features."""
+"""Candidates with their named features, and the blend: a weighted sum of those."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from hadoop.kernels.trending import PLAIN_HALF_LIFE
 from hadoop.ranking.evidence import Evidence
-from hadoop.ranking.signals import FEATURES, HALF_LIVES, SOURCES
+from hadoop.ranking.signals import FEATURES, HALF_LIVES, SOURCES, Feature
 
 
 def usual_weights() -> dict[str, float]:
@@ -26,6 +26,11 @@ class Blend:
         """
         return np.array([self.weights.get(name, 0) for name in FEATURES], np.float32).clip(0)
 
+    def scored(self, candidates: "Candidates") -> "Scored":
+        shares = candidates.table(self.half_life, FEATURES) * self.vector
+        reasons = [feature.reason for feature in FEATURES.values()]
+        return Scored.of(candidates.posts, shares.sum(axis=1), shares, reasons)
+
 
 @dataclass(frozen=True)
 class Candidates:
@@ -35,18 +40,41 @@ class Candidates:
     @classmethod
     def of(cls, evidence: Evidence) -> "Candidates":
         posts = np.unique(np.concatenate([source(evidence) for source in SOURCES.values()]))
-        found = {name: feature.values(evidence, posts) for name, feature in FEATURES.items()}
+        return cls.described(evidence, posts, FEATURES)
+
+    @classmethod
+    def described(
+        cls, evidence: Evidence, posts: np.ndarray, features: Mapping[str, Feature]
+    ) -> "Candidates":
+        found = {name: feature.values(evidence, posts) for name, feature in features.items()}
         return cls(posts, {name: values.astype(np.float32) for name, values in found.items()})
 
-    def table(self, half_life: int) -> np.ndarray:
-        """A row for each post, and a column for each of FEATURES."""
-        chosen = HALF_LIVES.index(half_life)
-        return np.column_stack(
-            [values if values.ndim == 1 else values[:, chosen] for values in self.features.values()]
-        )
+    def table(self, half_life: int, names: Iterable[str]) -> np.ndarray:
+        """A row for each post, and a column for each of the named features."""
+        chosen, columns = HALF_LIVES.index(half_life), map(self.features.__getitem__, names)
+        return np.array([one if one.ndim == 1 else one[:, chosen] for one in columns], np.float32).T
 
-    def ranked(self, blend: Blend) -> tuple[np.ndarray, np.ndarray]:
-        """The posts, best first, and what each feature adds to the score of each."""
-        shares = self.table(blend.half_life) * blend.vector
-        order = np.argsort(-shares.sum(axis=1), kind="stable")
-        return self.posts[order], shares[order]
+
+@dataclass(frozen=True)
+class Scored:
+    """Candidates, best first."""
+
+    posts: np.ndarray
+    scores: np.ndarray
+    # A column for each feature: what it adds to each score, and the reason that it speaks for.
+    shares: np.ndarray
+    reasons: Sequence[str | None]
+
+    @classmethod
+    def of(
+        cls,
+        posts: np.ndarray,
+        scores: np.ndarray,
+        shares: np.ndarray,
+        reasons: Sequence[str | None],
+    ) -> "Scored":
+        order = np.argsort(-scores, kind="stable")
+        return cls(posts[order], scores[order], shares[order], reasons)
+
+    def added_by(self, reason: str) -> np.ndarray:
+        return self.shares[:, [one == reason for one in self.reasons]].sum(axis=1)

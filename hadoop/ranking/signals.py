@@ -9,6 +9,7 @@ a much-shown post is its age and its passers, never its readers.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -46,16 +47,19 @@ class Feature:
 FEATURES: dict[str, Feature] = {}
 
 
-def _feature(
-    usual: float, *, lowest: float = 0, reason: str | None = None
+def declaring(
+    features: dict[str, Feature], usual: float, *, lowest: float = 0, reason: str | None = None
 ) -> Callable[[Values], Values]:
     """The function's name is the feature's, in stored blends and in the API."""
 
     def declare(values: Values) -> Values:
-        FEATURES[values.__name__] = Feature(values, usual, lowest, reason)
+        features[values.__name__] = Feature(values, usual, lowest, reason)
         return values
 
     return declare
+
+
+_feature = partial(declaring, FEATURES)
 
 
 @_feature(0.4, lowest=0.1, reason=READERS)

@@ -11,7 +11,7 @@ from scipy import sparse
 from hadoop.blocks import Block, take_rows
 from hadoop.kernels import als, co_readers, item_cf, rp3, trending
 from hadoop.kernels.sparse import TopProduct
-from hadoop.kernels.visits import capped, linking
+from hadoop.kernels.visits import NO_TIME, capped, linking
 from hadoop.ranking.history import History
 from hadoop.ranking.holdout import Fold, rows_of
 from hadoop.ranking.model import CO_READERS, CONTENT, RP3, Model
@@ -37,26 +37,29 @@ class Trial:
     def __init__(self, fold: Fold, setup: Setup, als_settings: als.AlsSettings) -> None:
         self.fold, self._setup, self._als_settings = fold, setup, als_settings
         self.is_born = np.bincount(fold.past["post"], minlength=setup.size) > 0
+        self._made: dict[str, Any] = {}
 
     @cached_property
     def model(self) -> Model:
-        return Model(self)
+        return Model(self, self.fold.past["time"].max(initial=NO_TIME))
 
     def history(self, user: int) -> History:
         return History(rows_of(self.fold.past, user))
 
     def neighbors(self, part: str, posts: np.ndarray) -> Block:
-        rows = self._matrices[part][posts]
-        places = np.repeat(np.arange(len(posts)), np.diff(rows.indptr))
-        edges = {"source": places, "post": rows.indices, "score": rows.data}
-        return take_rows(edges, self.is_born[rows.indices])
+        matrix = self._content if part == CONTENT else self._by_readers[part]
+        return edges_of(matrix, posts, self.is_born)
 
-    def arrays(self, part: str, make: Callable[[Block], T]) -> T:
-        setup, past = self._setup, self.fold.past
-        if part == "trends":
-            return make(trending.heat_of(past, int(past["time"].max())))
-        visits, settings = capped(linking(past), setup.cap), self._als_settings
-        return make(als.train(visits, settings, setup.threads) | settings.as_arrays())
+    def arrays(self, part: str, make: Callable[[Block], T]) -> T | None:
+        """Nothing has happened since these parts were built, so there are no `recent` visits."""
+        setup, past, settings = self._setup, self.fold.past, self._als_settings
+        if part == "trends" and part not in self._made:
+            latest = past["time"].max(initial=NO_TIME)
+            self._made[part] = make(trending.heat_of(past, int(latest)) | {"latest": latest})
+        if part == "factors" and part not in self._made:
+            factors = als.train(capped(linking(past), setup.cap), settings, setup.threads)
+            self._made[part] = make(factors | settings.as_arrays())
+        return self._made.get(part)
 
     def by_item_cf(self, user: int, count: int) -> list[Pick]:
         own = rows_of(self._events_by_user, user)
@@ -65,11 +68,10 @@ class Trial:
         return [Pick(int(best.indices[at]), float(best.data[at]), TASTE) for at in order]
 
     @cached_property
-    def _matrices(self) -> dict[str, sparse.csr_matrix]:
+    def _by_readers(self) -> dict[str, sparse.csr_matrix]:
         setup, past = self._setup, self.fold.past
         posts, walk = np.arange(setup.size), rp3.steps(past, setup.cap)
         totals = rp3.post_totals(walk, setup.size)
-        of_ranked_readers = np.unique(past["post"][np.isin(past["user"], self.fold.users())])
         pairs = co_readers.pairs_of(walk)
         return {
             RP3: _stacked(rp3.walk_neighbors(walk, totals, posts, setup.neighbors, setup.threads)),
@@ -78,8 +80,13 @@ class Trial:
                     walk, totals, pairs, posts, co_readers.NEIGHBORS_KEPT, setup.threads
                 )
             ),
-            CONTENT: setup.content(np.flatnonzero(self.is_born), of_ranked_readers),
         }
+
+    @cached_property
+    def _content(self) -> sparse.csr_matrix:
+        past = self.fold.past
+        of_ranked_readers = np.unique(past["post"][np.isin(past["user"], self.fold.users())])
+        return self._setup.content(np.flatnonzero(self.is_born), of_ranked_readers)
 
     @cached_property
     def _events_by_user(self) -> Block:
@@ -93,6 +100,13 @@ class Trial:
             pairs, setup.size, np.arange(setup.size), setup.item_cf_neighbors, setup.threads
         )
         return TopProduct(_stacked(slices))
+
+
+def edges_of(matrix: sparse.csr_matrix, posts: np.ndarray, is_born: np.ndarray) -> Block:
+    rows = matrix[posts]
+    places = np.repeat(np.arange(len(posts)), np.diff(rows.indptr))
+    edges = {"source": places, "post": rows.indices, "score": rows.data}
+    return take_rows(edges, is_born[rows.indices])
 
 
 def _stacked(slices: Iterator[tuple[Any, sparse.csr_matrix]]) -> sparse.csr_matrix:

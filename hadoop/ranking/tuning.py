@@ -7,14 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from hadoop.blocks import Block, take_rows
+from hadoop.blocks import Block
 from hadoop.kernels.als import AlsSettings
-from hadoop.kernels.visits import DAY, VIEW, of_returning
+from hadoop.kernels.visits import VIEW, of_returning
 from hadoop.ranking import holdout
 from hadoop.ranking.evidence import Evidence
 from hadoop.ranking.fitting import FEWEST_CASES, Case, fit
 from hadoop.ranking.history import History
 from hadoop.ranking.holdout import TOP, Scorecard, rows_of
+from hadoop.ranking.learning import Learner
 from hadoop.ranking.lists import BASELINES
 from hadoop.ranking.scoring import Blend, Candidates
 from hadoop.ranking.trial import Setup, Trial
@@ -41,7 +42,7 @@ class Example:
     baselines: dict[str, list[int]]
 
     def ranking(self, blend: Blend) -> list[int]:
-        return self.case.candidates.ranked(blend)[0].tolist()
+        return blend.scored(self.case.candidates).posts.tolist()
 
 
 class Tuner:
@@ -58,12 +59,12 @@ class Tuner:
 
     def examples_of(self, day: int) -> list[Example]:
         if day not in self._days:
-            fold = holdout.daily_fold(of_returning(_before(self._events, day + 1)), day)
+            fold = holdout.daily_fold(of_returning(holdout.before(self._events, day + 1)), day)
             self._days[day] = list(self._examples(Trial(fold, self._setup, self.als)))
         return self._days[day]
 
     def examples_before(self, end: int | None) -> list[Example]:
-        events = of_returning(_before(self._events, end))
+        events = of_returning(holdout.before(self._events, end))
         examples: list[Example] = []
         if holdout.is_dated(events):
             day_count = min(max(_EVENTS_REPLAYED // len(events["time"]), 1), _MOST_DAYS)
@@ -113,7 +114,7 @@ def best_tuner(
         return tuner, examples, _scorecards(examples)
 
     usual = _, examples, cards = tried(AlsSettings())
-    post_count = len(np.unique(_before(events, end)["post"]))
+    post_count = len(np.unique(holdout.before(events, end)["post"]))
     factors = min(256, _MOST_FACTOR_CELLS // max(post_count, 1), post_count // 4)
     # A larger model costs much more, so it is tried only where ALS matters.
     if factors < 100 or len(examples) < 500 or cards["als"].recall <= 0.3 * cards["default"].recall:
@@ -123,11 +124,17 @@ def best_tuner(
 
 
 def tune(events: Block, setup: Setup) -> dict[str, Any]:
-    """The chosen `blend` and `als` settings, and each algorithm's `scores` on hidden events."""
+    """The chosen `blend` and `als` settings, and each algorithm's `scores` on hidden events.
+
+    `learned` tells how the learned `scorer` did, which is None unless it beat the blend.
+    """
     tuner, examples, cards = best_tuner(events, setup, None)
     post_count = max(len(np.unique(events["post"])), 1)
     blend = fit([example.case for example in examples])
+    outcome = Learner(events, setup, tuner.als).learn(blend)
     return {
+        "learned": outcome.trial,
+        "scorer": outcome.scorer,
         "blend": asdict(blend),
         "als": asdict(tuner.als),
         "holdout": tuner.method,
@@ -154,7 +161,3 @@ def _scorecards(examples: Sequence[Example]) -> dict[str, Scorecard]:
         for name, ranked in {"default": ranking, **example.baselines}.items():
             cards[name].add(ranked, example.wanted)
     return cards
-
-
-def _before(events: Block, day: int | None) -> Block:
-    return events if day is None else take_rows(events, events["time"] < day * DAY)

@@ -1,6 +1,6 @@
 import csv
 import os
-from datetime import date, timedelta
+from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Any
 
@@ -26,16 +26,15 @@ def day(text: str) -> int:
 
 
 class Command(BaseCommand):
-    help = (
-        "Score every algorithm by daily replay; print CSV algorithm,recall_at_10,ndcg_at_10,cases."
-    )
+    help = "Score every algorithm on past days; print CSV algorithm,recall_at_10,ndcg_at_10,cases."
 
     def add_arguments(self, parser: CommandParser) -> None:
         add = parser.add_argument
         add("--events", type=Path, metavar="FILE", help="replay this file, not the site's events")
         add("--from", type=day, dest="first", metavar="DAY", help="default: 30 days before --to")
         add("--to", type=day, dest="end", metavar="DAY", help="exclusive; default: after the last")
-        add("--rankings", type=Path, metavar="OUT", help="write CSV algorithm,day,user,post")
+        add("--rankings", type=Path, metavar="OUT", help="write each case's top ten as CSV")
+        add("--live", action="store_true", help="rank at the second of each like, not at midnight")
         add("--date-order", choices=DATE_ORDERS, help="for dates like 01/02/2024")
 
     def handle(self, *, events: Path | None, rankings: Path | None, **options: Any) -> None:
@@ -45,13 +44,16 @@ class Command(BaseCommand):
         else:
             log = Log.of_site()
         days = _days(log, options["first"], options["end"])
+        live = options["live"]
         cards = {algorithm: Scorecard() for algorithm in PARTS_OF}
         with (rankings or Path(os.devnull)).open("w", encoding="utf-8", newline="") as file:
             writer = csv.writer(file, lineterminator="\n")
-            writer.writerow(["algorithm", "day", "user", "post"])
-            for outcome in replay(log, days):
-                cards[outcome.algorithm].add(outcome.ranking, outcome.wanted)
-                case = [outcome.algorithm, _EPOCH + timedelta(outcome.day), log.users[outcome.user]]
+            writer.writerow(["algorithm", "time" if live else "day", "user", "post"])
+            for outcome in replay(log, days, live=live):
+                cards[outcome.algorithm].add(outcome.ranking, outcome.case.wanted)
+                time = datetime.fromtimestamp(outcome.case.time, UTC)
+                when = (time if live else time.date()).isoformat()
+                case = [outcome.algorithm, when, log.users[outcome.case.user]]
                 writer.writerows(
                     map(as_text_cell, [*case, log.posts[post]]) for post in outcome.ranking
                 )

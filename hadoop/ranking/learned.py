@@ -1,0 +1,58 @@
+"""The learned scorer: a weighted sum of all features, and boosted trees that correct it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import orjson
+
+from hadoop.blocks import Block
+from hadoop.kernels.trending import PLAIN_HALF_LIFE
+from hadoop.ranking.evidence import Evidence
+from hadoop.ranking.live_signals import CIRCUMSTANCES, LIVE_FEATURES, LIVE_SOURCES
+from hadoop.ranking.scoring import Candidates, Scored
+from hadoop.ranking.signals import FEATURES, SOURCES
+
+ALL_SOURCES, ALL_FEATURES = SOURCES | LIVE_SOURCES, FEATURES | LIVE_FEATURES
+
+
+def candidates_of(evidence: Evidence, share: float = 1) -> Candidates:
+    """From the best `share` of each source."""
+    found = [source(evidence) for source in ALL_SOURCES.values()]
+    posts = np.unique(np.concatenate([one[: int(np.ceil(share * len(one)))] for one in found]))
+    features = Candidates.described(evidence, posts, ALL_FEATURES).features
+    for name, value in CIRCUMSTANCES.items():
+        features[name] = np.full(len(posts), value(evidence), np.float32)
+    return Candidates(posts, features)
+
+
+class Learned:
+    """`weights` names the trees' columns, in order. Circumstances weigh 0."""
+
+    def __init__(self, weights: Mapping[str, float], trees: str) -> None:
+        # Late, since most sites never have one.
+        from lightgbm import Booster
+
+        self._names, self._trees = list(weights), Booster(model_str=trees)
+        self._weights = np.array(list(weights.values()), np.float32)
+        self._reasons = [
+            ALL_FEATURES[name].reason if name in ALL_FEATURES else None for name in weights
+        ]
+
+    @staticmethod
+    def as_arrays(record: Mapping[str, Any]) -> Block:
+        return {"record": np.frombuffer(orjson.dumps(record), np.uint8)}
+
+    @classmethod
+    def of_arrays(cls, arrays: Block) -> "Learned | None":
+        """None if it was fitted on a feature that no longer exists."""
+        record = orjson.loads(arrays["record"].tobytes())
+        is_known = record["weights"].keys() <= ALL_FEATURES.keys() | CIRCUMSTANCES.keys()
+        return cls(record["weights"], record["trees"]) if is_known else None
+
+    def scored(self, candidates: Candidates) -> Scored:
+        """The trees never fall with a feature, so each adds at least its weighted share."""
+        table = candidates.table(PLAIN_HALF_LIFE, self._names)
+        shares = table * self._weights
+        corrections = self._trees.predict(table, num_threads=1) if len(table) else 0
+        return Scored.of(candidates.posts, shares.sum(axis=1) + corrections, shares, self._reasons)

@@ -1,0 +1,166 @@
+"""Training the learned scorer on a site's history, and trying it against the blend."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from hadoop.blocks import Block
+from hadoop.kernels.als import AlsSettings
+from hadoop.kernels.trending import PLAIN_HALF_LIFE
+from hadoop.kernels.visits import DAY, LIKE
+from hadoop.ranking import holdout
+from hadoop.ranking.evidence import Evidence
+from hadoop.ranking.fitting import best_weights
+from hadoop.ranking.holdout import TOP
+from hadoop.ranking.learned import ALL_FEATURES, Learned, candidates_of
+from hadoop.ranking.live_signals import CIRCUMSTANCES
+from hadoop.ranking.moments import PastDay, foreseeable_visits
+from hadoop.ranking.scoring import Blend, Candidates, Scored
+from hadoop.ranking.trial import Setup
+
+FEWEST_VISITS = 1000
+_ENOUGH_EXAMPLES, _MOST_A_DAY, _MOST_DAYS = 8000, 1000, 90
+# Each replayed day trains the other parts on all that came before it.
+_EVENTS_REPLAYED, _FEWEST_DAYS = 5_000_000, 3
+_SHARE_OF_VIEWS, _WORTH_OF_A_VIEW = 0.5, 0.4
+# The far ends of the sources teach little, and would double the memory.
+_SHARE_OF_SOURCES = 0.5
+_HELD_OUT_SHARE, _FEWEST_HELD_OUT_READERS = 0.15, 20
+_ROUNDS = 80
+_TREES = {
+    "objective": "lambdarank",
+    "lambdarank_truncation_level": 15,
+    "num_leaves": 15,
+    "learning_rate": 0.05,
+    "min_data_in_leaf": 100,
+    "max_bin": 63,
+    "feature_fraction": 0.5,
+    # More likes never lower a post, here either.
+    "monotone_constraints": [1] * len(ALL_FEATURES) + [0] * len(CIRCUMSTANCES),
+    # The same trees on every runner.
+    "deterministic": True,
+    "force_col_wise": True,
+    "num_threads": 1,
+    "verbose": -1,
+}
+
+
+@dataclass(frozen=True)
+class Example:
+    """A reader's candidates, as they were in the second before they chose `post`."""
+
+    user: int
+    post: int
+    worth: float
+    candidates: Candidates
+
+
+@dataclass(frozen=True)
+class Outcome:
+    # The figures that decided, for staff to see.
+    trial: dict[str, Any]
+    # The arguments of `Learned`, if it won.
+    scorer: dict[str, Any] | None = None
+
+
+class Learner:
+    """Remembers each day's examples, so that learning again later adds only the new days."""
+
+    def __init__(self, events: Block, setup: Setup, als: AlsSettings) -> None:
+        self._events, self._setup, self._als = events, setup, als
+        self._days: dict[int, list[Example]] = {}
+
+    def learn(self, rival: Blend, end: int | None = None) -> Outcome:
+        """From the days before `end`. The latest of them are held out for the trial."""
+        days = self._examples_before(end)
+        sizes = np.cumsum([len(day) for day in days])
+        held = int(np.searchsorted(sizes, _HELD_OUT_SHARE * sizes.max(initial=0))) + 1
+        later, earlier = ([one for day in part for one in day] for part in (days[:held], days[held:]))
+        earlier = [one for one in earlier if one.post in one.candidates.posts]
+        if len({one.user for one in later}) < _FEWEST_HELD_OUT_READERS or len(earlier) < len(later):
+            return Outcome({"state": "too-little-data"})
+        try:
+            scorer = _trained(earlier)
+        # Its wheel leaves it to the system to provide OpenMP.
+        except OSError as error:
+            return Outcome({"state": "no-library", "problem": str(error)})
+        trial = _tried(Learned(**scorer), rival, later)
+        return Outcome(trial, scorer if trial["state"] == "serving" else None)
+
+    def _examples_before(self, end: int | None) -> list[list[Example]]:
+        """By day, latest first."""
+        events = holdout.before(self._events, end)
+        if not holdout.is_dated(events):
+            return []
+        count = np.clip(_EVENTS_REPLAYED // len(events["time"]), _FEWEST_DAYS, _MOST_DAYS)
+        days, visits = np.unique(foreseeable_visits(events)["time"] // DAY, return_counts=True)
+        if np.minimum(visits[-count:], _MOST_A_DAY).sum() < FEWEST_VISITS:
+            return []
+        known, self._days = self._days, {}
+        for day in days[::-1][:count].tolist():
+            self._days[day] = known[day] if day in known else list(self._examples_of(day))
+            if sum(map(len, self._days.values())) >= _ENOUGH_EXAMPLES:
+                break
+        return list(self._days.values())
+
+    def _examples_of(self, number: int) -> Iterator[Example]:
+        day = PastDay(self._events, number, self._setup, self._als)
+        if not day.trial.is_born.any():
+            return
+        visits, chance = day.visits(), np.random.default_rng(abs(number))
+        is_liked = visits["kind"] >= LIKE
+        rows = np.flatnonzero(is_liked | (chance.random(len(is_liked)) < _SHARE_OF_VIEWS))
+        for row in sorted(islice(chance.permutation(rows), _MOST_A_DAY)):
+            user, post, now = (int(visits[name][row]) for name in ("user", "post", "time"))
+            evidence = Evidence(day.model(now), day.history(user, now))
+            if evidence.model.recent:
+                found = candidates_of(evidence, _SHARE_OF_SOURCES)
+                halves = {name: one.astype(np.float16) for name, one in found.features.items()}
+                worth = 1 if is_liked[row] else _WORTH_OF_A_VIEW
+                yield Example(user, post, worth, Candidates(found.posts, halves))
+
+
+def _trained(examples: Sequence[Example]) -> dict[str, Any]:
+    import lightgbm
+
+    names = [*ALL_FEATURES, *CIRCUMSTANCES]
+    lengths = np.array([len(one.candidates.posts) for one in examples])
+    table = np.empty((lengths.sum(), len(names)), np.float32, order="F")
+    for one, end, length in zip(examples, lengths.cumsum(), lengths, strict=True):
+        table[end - length : end] = one.candidates.table(PLAIN_HALF_LIFE, names)
+    is_chosen = np.concatenate([one.candidates.posts == one.post for one in examples])
+    worth = np.repeat(np.array([one.worth for one in examples], np.float32), lengths)
+    features = table[:, : len(ALL_FEATURES)]
+    weights = best_weights(features, is_chosen * worth, lengths, ALL_FEATURES)[1].round(3)
+    scores = features @ weights.astype(np.float32)
+    rows = lightgbm.Dataset(table, is_chosen, weight=worth, group=lengths, init_score=scores)
+    return {
+        "weights": dict(zip(names, weights.tolist() + [0] * len(CIRCUMSTANCES), strict=True)),
+        "trees": lightgbm.train(_TREES, rows, _ROUNDS).model_to_string(),
+    }
+
+
+def _tried(learned: Learned, rival: Blend, examples: Sequence[Example]) -> dict[str, Any]:
+    """It wins by two standard errors. One reader's cases are alike, so readers are the unit."""
+    worth = np.array([one.worth for one in examples])
+    worth /= worth.sum()
+    own, other = (
+        np.array([_ndcg(scorer.scored(one.candidates), one.post) for one in examples])
+        for scorer in (learned, rival)
+    )
+    lead = worth @ (own - other)
+    readers = np.unique([one.user for one in examples], return_inverse=True)[1]
+    error = np.linalg.norm(np.bincount(readers, worth * (own - other - lead)))
+    return {
+        "state": "serving" if lead > 2 * error else "not-better",
+        "cases": len(examples),
+        "ndcg": round(float(worth @ own), 4),
+        "ndcg_of_blend": round(float(worth @ other), 4),
+    }
+
+
+def _ndcg(scored: Scored, post: int) -> float:
+    return float(np.sum(1 / np.log2(np.flatnonzero(scored.posts[:TOP] == post) + 2)))
