@@ -2,6 +2,7 @@
 
 mapper:  event block -> (0, the same)
 reducer: "blend", "als", "holdout", "tuned", "cases", "scores" -> what was chosen and measured
+         "learned" -> how the learned scorer did; "scorer" -> its weights and trees, if it won
 """
 
 from collections.abc import Iterator

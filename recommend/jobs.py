@@ -31,9 +31,10 @@ class Recommend(Job):
         return load_parts(run, workspace)
 
     def refresh(self) -> None:
-        from recommend.fresh import refresh
+        from recommend import fresh, latest
 
-        refresh()
+        latest.refresh()
+        fresh.refresh()
 
     def runs_in_use(self, live: Run) -> set[int]:
         return {live.pk} | {part.run for part in parts_of(live).values()}

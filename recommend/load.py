@@ -13,7 +13,8 @@ from blogrec.core.registry import Workspace
 from hadoop.blocks import Block
 from hadoop.kernels.als import AlsSettings
 from hadoop.parts import read_parts
-from recommend import model_files
+from hadoop.ranking.learned import Learned
+from recommend import latest, model_files
 from recommend.models import NeighborList, UserList
 from recommend.packing import join_lists, pack
 from recommend.parts import parts_in_use, parts_of
@@ -84,8 +85,9 @@ def _trends(run: Run, records: Records) -> int:
     rows = _Columns(post="i4", readers="i4", passers="i4", since="i8", heat="f4")
     for post, row in records:
         rows.add([post], [row["readers"]], [row["passers"]], [row["since"]], [row["heat"]])
-    latest = {"latest": np.array(run.details["latest"])}
-    model_files.save(run.pk, "trends", rows.in_order() | latest)
+    last_time = {"latest": np.array(run.details["latest"])}
+    model_files.save(run.pk, "trends", rows.in_order() | last_time)
+    latest.store(parts_of(run)["trends"])
     return rows.added
 
 
@@ -99,8 +101,13 @@ def _factors(run: Run, records: Records) -> int:
 
 
 def _tuning(run: Run, records: Records) -> int:
-    run.details["tuning"] = dict(records) or None
-    return len(run.details["tuning"] or ())
+    tuning = dict(records)
+    count = len(tuning)
+    # Every request reads the details, and trees would make them long.
+    if scorer := tuning.pop("scorer", None):
+        model_files.save(run.pk, "scorer", Learned.as_arrays(scorer))
+    run.details["tuning"] = tuning or None
+    return count
 
 
 _LOADERS = {"content": _content, "trends": _trends, "factors": _factors, "tuning": _tuning}

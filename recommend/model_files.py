@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
+from uuid import uuid4
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from recommend.parts import JOB, Part
 T = TypeVar("T")
 
 _PARTS_WITH_FILES = ("content", "factors", "trends")
-# Name -> the file's path, size and time, and what was made of it. One version a name.
+# Name -> the file's path, inode, size and time, and what was made of it. One version a name.
 _loaded: dict[str, tuple[object, Any]] = {}
 
 logger = logging.getLogger(__name__)
@@ -32,7 +33,13 @@ def exists(name: str, part: Part) -> bool:
 def save(run_id: int, name: str, arrays: Block) -> None:
     path = path_of(run_id, name)
     path.parent.mkdir(parents=True, exist_ok=True)
-    np.savez(path, allow_pickle=False, **arrays)
+    # Whole or not at all, since requests may be reading the file that it replaces.
+    partial = path.with_name(f"{name}-{uuid4().hex}.npz")
+    try:
+        np.savez(partial, allow_pickle=False, **arrays)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
 
 
 def load(part: Part | None, name: str, make: Callable[[Block], T]) -> T | None:
@@ -42,7 +49,7 @@ def load(part: Part | None, name: str, make: Callable[[Block], T]) -> T | None:
     path = path_of(part.run, name)
     try:
         status = path.stat()
-        version = (path, status.st_size, status.st_mtime_ns)
+        version = (path, status.st_ino, status.st_size, status.st_mtime_ns)
         if (known := _loaded.get(name)) is None or known[0] != version:
             with path.open("rb") as file, np.load(file) as arrays:
                 known = _loaded[name] = (version, make(dict(arrays)))

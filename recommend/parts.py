@@ -16,7 +16,7 @@ PARTS_OF = {
     "trending": ("content", "co-readers", "trends"),
 }
 # Raised when parts come to be computed differently. Older ones serve until the next run.
-VERSION = 3
+VERSION = 4
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,8 @@ class Part:
     version: int = 1
     # Of `content`: the `vectors.Stamp` of the meanings that went into it.
     meanings: Sequence[Any] = ()
+    # Of `trends`: the ids of the last account's and guest's event that it counts.
+    last_events: Sequence[int] = ()
 
 
 def parts_of(run: Run | None) -> dict[str, Part]:

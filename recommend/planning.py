@@ -24,7 +24,7 @@ from hadoop.kernels import co_readers, meanings, rp3
 from hadoop.kernels.als import AlsSettings
 from hadoop.kernels.content import NEIGHBORS_KEPT
 from hadoop.kernels.visits import DAY, HOUR, WRITTEN
-from recommend import export, fresh, model_files
+from recommend import export, fresh, latest, model_files
 from recommend.experiments.running import parts_to_build
 from recommend.parts import JOB, VERSION, Part, parts_of
 
@@ -67,6 +67,7 @@ class Planner:
         }
         # Taken before any vector is read, so that the 5-second task misses none.
         self._meanings = vectors.stamp()
+        self._last_events = latest.last_ids()
         self._tuning = live.details.get("tuning") if live and "tuning" in self._parts else None
         self._in_full = True
 
@@ -81,7 +82,8 @@ class Planner:
             source = self._input_of(name)
             stamp = [self._meanings.version, self._meanings.last_row] if name == "content" else []
             facts = self._now, source.digest, source.amount, VERSION, stamp
-            self._parts[name] = Part(self._run.pk, *facts)
+            last_events = self._last_events if name == "trends" else []
+            self._parts[name] = Part(self._run.pk, *facts, last_events)
             stages += self._stages(name, due) if source.amount else []
         parts = {name: asdict(part) for name, part in sorted(self._parts.items())}
         details: dict[str, Any] = {"algorithm": algorithm, "parts": parts, "tuning": self._tuning}
@@ -123,7 +125,7 @@ class Planner:
         return self._exported("accounts-events", False) if self._in_full else self._events
 
     def _exported(self, name: str, in_full: bool) -> _Input:
-        path, amount, by_readers, latest = self._workspace.input / name, 0, 0, 0
+        path, amount, by_readers, last = self._workspace.input / name, 0, 0, 0
         digest = hashlib.sha256(repr(self._options()).encode())
         blocks = export.event_blocks(self._size, in_full=in_full)
         with path.open("wb") as file:
@@ -132,8 +134,8 @@ class Planner:
                 digest.update(b"".join(column.tobytes() for column in block.values()))
                 amount += len(block["kind"])
                 by_readers += int(np.sum(block["kind"] != WRITTEN))
-                latest = max(latest, int(block["time"].max()) if in_full else 0)
-        return _Input(path, digest.hexdigest()[:32], amount, by_readers, latest)
+                last = max(last, int(block["time"].max()) if in_full else 0)
+        return _Input(path, digest.hexdigest()[:32], amount, by_readers, last)
 
     @cached_property
     def _posts(self) -> _Input:
@@ -173,10 +175,8 @@ class Planner:
                 options = walk | {"method": part, "top": co_readers.NEIGHBORS_KEPT}
                 return [Stage(part, neighbors, inputs, options, {}, partitions)]
             case "trends":
-                latest = {"latest": self._events.latest}
-                return [
-                    Stage(part, "hadoop.post_trends:PostTrends", inputs, latest, single_task=True)
-                ]
+                options, shipped = {"latest": self._events.latest}, {}
+                job = "hadoop.post_trends:PostTrends"
             case "tuning":
                 options = walk | {"item-cf-top": item_cf_top}
                 shipped = {"content": output("content")} if self._posts.amount else {}

@@ -31,7 +31,9 @@ class Ranker:
         if algorithm == "item-cf":
             picks = self._item_cf.for_reader(self.reader, audience.history.left_out)
             return lists.in_own_order(picks, audience, limit, leave_out)
-        return lists.for_reader(algorithm, results.model, results.blend, audience, limit, leave_out)
+        return lists.for_reader(
+            algorithm, results.model, results.scorers, audience, limit, leave_out
+        )
 
     def like_post(self, post: Post, limit: int) -> list[Pick]:
         if self.results.algorithm == "item-cf":

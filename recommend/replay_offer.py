@@ -31,7 +31,9 @@ class PastOffer:
         events, born = day.events, np.flatnonzero(is_born)
         is_past = events["time"] < now
         readers, likes, favorites = (
-            np.bincount(events["post"][is_past & (events["kind"] == kind)], minlength=log.size)[born]
+            np.bincount(events["post"][is_past & (events["kind"] == kind)], minlength=log.size)[
+                born
+            ]
             for kind in (VIEW, LIKE, FAVORITE)
         )
         is_dated = log.published[born] != NO_TIME

@@ -14,6 +14,8 @@ from blogrec.blog.models import Post
 from blogrec.core.compiled import compiled
 from blogrec.core.queries import live_run
 from hadoop.blocks import Block, join_blocks, take_rows
+from hadoop.ranking.blended import Scorers
+from hadoop.ranking.learned import SERVING, Learned
 from hadoop.ranking.model import CONTENT, NEIGHBOR_PARTS, Model
 from hadoop.ranking.offer import UNTRIED_BELOW_READERS, UNTRIED_COUNT, UNTRIED_FOR
 from hadoop.ranking.scoring import Blend
@@ -38,12 +40,15 @@ class LiveResults:
 
     @cached_property
     def model(self) -> Model:
-        return Model(self)
+        return Model(self, timezone.now().timestamp())
 
     @cached_property
-    def blend(self) -> Blend:
-        tuning = self.run.details["tuning"] if self.run else None
-        return Blend(**tuning["blend"]) if tuning and tuning["tuned"] else Blend()
+    def scorers(self) -> Scorers:
+        tuning = (self.run.details["tuning"] if self.run else None) or {}
+        blend = Blend(**tuning["blend"]) if tuning.get("tuned") else Blend()
+        has_won = tuning.get("learned", {}).get("state") == SERVING
+        part = self.parts.get("tuning") if has_won else None
+        return Scorers(blend, model_files.load(part, "scorer", Learned.of_arrays))
 
     @cached_property
     def untried(self) -> list[int]:
@@ -52,6 +57,9 @@ class LiveResults:
         return [post for (post,) in _untried(now - UNTRIED_FOR, now)]
 
     def arrays(self, part: str, make: Callable[[Block], T]) -> T | None:
+        if part == "recent":
+            trends = self.parts.get("trends")
+            return model_files.load(trends if trends and trends.last_events else None, part, make)
         return model_files.load(self.parts.get(part), part, make)
 
     def neighbors(self, part: str, posts: np.ndarray) -> Block:

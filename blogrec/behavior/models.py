@@ -43,6 +43,7 @@ class Event(BaseEvent):
         verbose_name = _("event")
         verbose_name_plural = _("events")
         constraints = [models.UniqueConstraint(fields=["user", "post", "kind"], name="one_event")]
+        indexes = [models.Index(fields=["time"], name="event_time")]
 
 
 class GuestEvent(BaseEvent):

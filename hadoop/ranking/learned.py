@@ -14,6 +14,13 @@ from hadoop.ranking.scoring import Candidates, Scored
 from hadoop.ranking.signals import FEATURES, SOURCES
 
 ALL_SOURCES, ALL_FEATURES = SOURCES | LIVE_SOURCES, FEATURES | LIVE_FEATURES
+# How the last try at learning one ended.
+SERVING, NOT_BETTER, TOO_LITTLE_DATA, NO_LIBRARY = STATES = (
+    "serving",
+    "not-better",
+    "too-little-data",
+    "no-library",
+)
 
 
 def candidates_of(evidence: Evidence, share: float = 1) -> Candidates:

@@ -15,7 +15,15 @@ from hadoop.ranking import holdout
 from hadoop.ranking.evidence import Evidence
 from hadoop.ranking.fitting import best_weights
 from hadoop.ranking.holdout import TOP
-from hadoop.ranking.learned import ALL_FEATURES, Learned, candidates_of
+from hadoop.ranking.learned import (
+    ALL_FEATURES,
+    NO_LIBRARY,
+    NOT_BETTER,
+    SERVING,
+    TOO_LITTLE_DATA,
+    Learned,
+    candidates_of,
+)
 from hadoop.ranking.live_signals import CIRCUMSTANCES
 from hadoop.ranking.moments import PastDay, foreseeable_visits
 from hadoop.ranking.scoring import Blend, Candidates, Scored
@@ -25,7 +33,7 @@ FEWEST_VISITS = 1000
 _ENOUGH_EXAMPLES, _MOST_A_DAY, _MOST_DAYS = 8000, 1000, 90
 # Each replayed day trains the other parts on all that came before it.
 _EVENTS_REPLAYED, _FEWEST_DAYS = 5_000_000, 3
-_SHARE_OF_VIEWS, _WORTH_OF_A_VIEW = 0.5, 0.4
+_SHARE_OF_VIEWS, _WORTH_OF_A_VIEW, _WORTH_OF_FINISHING = 0.5, 0.4, 0.7
 # The far ends of the sources teach little, and would double the memory.
 _SHARE_OF_SOURCES = 0.5
 _HELD_OUT_SHARE, _FEWEST_HELD_OUT_READERS = 0.15, 20
@@ -78,17 +86,19 @@ class Learner:
         days = self._examples_before(end)
         sizes = np.cumsum([len(day) for day in days])
         held = int(np.searchsorted(sizes, _HELD_OUT_SHARE * sizes.max(initial=0))) + 1
-        later, earlier = ([one for day in part for one in day] for part in (days[:held], days[held:]))
+        later, earlier = (
+            [one for day in part for one in day] for part in (days[:held], days[held:])
+        )
         earlier = [one for one in earlier if one.post in one.candidates.posts]
         if len({one.user for one in later}) < _FEWEST_HELD_OUT_READERS or len(earlier) < len(later):
-            return Outcome({"state": "too-little-data"})
+            return Outcome({"state": TOO_LITTLE_DATA})
         try:
             scorer = _trained(earlier)
         # Its wheel leaves it to the system to provide OpenMP.
-        except OSError as error:
-            return Outcome({"state": "no-library", "problem": str(error)})
+        except OSError:
+            return Outcome({"state": NO_LIBRARY})
         trial = _tried(Learned(**scorer), rival, later)
-        return Outcome(trial, scorer if trial["state"] == "serving" else None)
+        return Outcome(trial, scorer if trial["state"] == SERVING else None)
 
     def _examples_before(self, end: int | None) -> list[list[Example]]:
         """By day, latest first."""
@@ -112,6 +122,8 @@ class Learner:
             return
         visits, chance = day.visits(), np.random.default_rng(abs(number))
         is_liked = visits["kind"] >= LIKE
+        of_views = np.where(visits.get("finished", False), _WORTH_OF_FINISHING, _WORTH_OF_A_VIEW)
+        worth = np.where(is_liked, 1, of_views)
         rows = np.flatnonzero(is_liked | (chance.random(len(is_liked)) < _SHARE_OF_VIEWS))
         for row in sorted(islice(chance.permutation(rows), _MOST_A_DAY)):
             user, post, now = (int(visits[name][row]) for name in ("user", "post", "time"))
@@ -119,8 +131,7 @@ class Learner:
             if evidence.model.recent:
                 found = candidates_of(evidence, _SHARE_OF_SOURCES)
                 halves = {name: one.astype(np.float16) for name, one in found.features.items()}
-                worth = 1 if is_liked[row] else _WORTH_OF_A_VIEW
-                yield Example(user, post, worth, Candidates(found.posts, halves))
+                yield Example(user, post, worth[row], Candidates(found.posts, halves))
 
 
 def _trained(examples: Sequence[Example]) -> dict[str, Any]:
@@ -155,7 +166,7 @@ def _tried(learned: Learned, rival: Blend, examples: Sequence[Example]) -> dict[
     readers = np.unique([one.user for one in examples], return_inverse=True)[1]
     error = np.linalg.norm(np.bincount(readers, worth * (own - other - lead)))
     return {
-        "state": "serving" if lead > 2 * error else "not-better",
+        "state": SERVING if lead > 2 * error else NOT_BETTER,
         "cases": len(examples),
         "ndcg": round(float(worth @ own), 4),
         "ndcg_of_blend": round(float(worth @ other), 4),
