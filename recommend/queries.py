@@ -61,5 +61,6 @@ def quality() -> dict[str, Any]:
         "half_life_hours": tuning.get("blend", {}).get("half_life"),
         "weights": tuning.get("blend", {}).get("weights", {}),
         "als": tuning.get("als", {}),
+        "learned": tuning.get("learned"),
         "slots": tallies.totals(TALLY_DAYS),
     }

@@ -4,7 +4,7 @@ RUN python -m venv /opt/blogrec && /opt/blogrec/bin/pip install --no-cache-dir "
 
 FROM python:3.12-slim-bookworm
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends libmariadb3 \
+    && apt-get install --yes --no-install-recommends libgomp1 libmariadb3 \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --system --user-group blogrec \
     && install -d -o blogrec -g blogrec -m 700 /var/lib/blogrec /backups

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -86,10 +86,8 @@ class Learner:
         days = self._examples_before(end)
         sizes = np.cumsum([len(day) for day in days])
         held = int(np.searchsorted(sizes, _HELD_OUT_SHARE * sizes.max(initial=0))) + 1
-        later, earlier = (
-            [one for day in part for one in day] for part in (days[:held], days[held:])
-        )
-        earlier = [one for one in earlier if one.post in one.candidates.posts]
+        later = list(chain(*days[:held]))
+        earlier = [one for one in chain(*days[held:]) if one.post in one.candidates.posts]
         if len({one.user for one in later}) < _FEWEST_HELD_OUT_READERS or len(earlier) < len(later):
             return Outcome({"state": TOO_LITTLE_DATA})
         try:
@@ -125,7 +123,7 @@ class Learner:
         of_views = np.where(visits.get("finished", False), _WORTH_OF_FINISHING, _WORTH_OF_A_VIEW)
         worth = np.where(is_liked, 1, of_views)
         rows = np.flatnonzero(is_liked | (chance.random(len(is_liked)) < _SHARE_OF_VIEWS))
-        for row in sorted(islice(chance.permutation(rows), _MOST_A_DAY)):
+        for row in sorted(chance.permutation(rows)[:_MOST_A_DAY]):
             user, post, now = (int(visits[name][row]) for name in ("user", "post", "time"))
             evidence = Evidence(day.model(now), day.history(user, now))
             if evidence.model.recent:

@@ -45,7 +45,7 @@ _feature = partial(declaring, LIVE_FEATURES, 0.0)
 CIRCUMSTANCES: dict[str, Callable[[Evidence], float]] = {
     "hours_away": lambda said: np.log(said.lately.hours_away + 0.01),
     "posts_read": lambda said: np.log(len(said.history.posts)),
-    "share_liked": lambda said: np.mean(said.history.kinds >= LIKE),
+    "share_liked": lambda said: (said.history.kinds >= LIKE).mean(),
     "usual_age": lambda said: np.mean(_ages_when_read(said)),
 }
 

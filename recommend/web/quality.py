@@ -10,6 +10,7 @@ from rest_framework.response import Response
 
 from blogrec.webkit.api.base import ApiView
 from blogrec.webkit.guards import staff_only
+from hadoop.ranking.learned import STATES
 from recommend.experiments.results import counted_experiments, results_of
 from recommend.models import Experiment, SlotTally
 from recommend.queries import TALLY_DAYS, quality
@@ -67,6 +68,13 @@ class SlotSerializer(serializers.Serializer[None]):
     clicks = serializers.IntegerField()
 
 
+class LearnedSerializer(serializers.Serializer[None]):
+    state = serializers.CharField(help_text=f"One of {', '.join(STATES)}.")
+    cases = serializers.IntegerField(default=0, help_text="Visits on the days held out.")
+    ndcg = serializers.FloatField(default=None, allow_null=True)
+    ndcg_of_blend = serializers.FloatField(default=None, allow_null=True)
+
+
 class QualitySerializer(serializers.Serializer[object]):
     algorithm = serializers.CharField(allow_null=True)
     problem = serializers.CharField()
@@ -81,6 +89,7 @@ class QualitySerializer(serializers.Serializer[object]):
     half_life_hours = serializers.IntegerField(allow_null=True)
     weights = serializers.DictField(child=serializers.FloatField())
     als = serializers.DictField(child=serializers.IntegerField())
+    learned = LearnedSerializer(allow_null=True, help_text="The learned scorer's last trial.")
     slots = SlotSerializer(many=True)
 
 
