@@ -7,7 +7,6 @@ import numpy as np
 import orjson
 
 from hadoop.blocks import Block
-from hadoop.kernels.trending import PLAIN_HALF_LIFE
 from hadoop.ranking.evidence import Evidence
 from hadoop.ranking.live_signals import CIRCUMSTANCES, LIVE_FEATURES, LIVE_SOURCES
 from hadoop.ranking.scoring import Candidates, Scored
@@ -36,11 +35,12 @@ def candidates_of(evidence: Evidence, share: float = 1) -> Candidates:
 class Learned:
     """`weights` names the trees' columns, in order. Circumstances weigh 0."""
 
-    def __init__(self, weights: Mapping[str, float], trees: str) -> None:
+    def __init__(self, half_life: int, weights: Mapping[str, float], trees: str) -> None:
         # Late, since most sites never have one.
         from lightgbm import Booster
 
         self._names, self._trees = list(weights), Booster(model_str=trees)
+        self._half_life = half_life
         self._weights = np.array(list(weights.values()), np.float32)
         self._reasons = [
             ALL_FEATURES[name].reason if name in ALL_FEATURES else None for name in weights
@@ -55,11 +55,11 @@ class Learned:
         """None if it was fitted on a feature that no longer exists."""
         record = orjson.loads(arrays["record"].tobytes())
         is_known = record["weights"].keys() <= ALL_FEATURES.keys() | CIRCUMSTANCES.keys()
-        return cls(record["weights"], record["trees"]) if is_known else None
+        return cls(**record) if is_known else None
 
     def scored(self, candidates: Candidates) -> Scored:
         """The trees never fall with a feature, so each adds at least its weighted share."""
-        table = candidates.table(PLAIN_HALF_LIFE, self._names)
+        table = candidates.table(self._half_life, self._names)
         shares = table * self._weights
         corrections = self._trees.predict(table, num_threads=1) if len(table) else 0
         return Scored.of(candidates.posts, shares.sum(axis=1) + corrections, shares, self._reasons)

@@ -9,7 +9,6 @@ import numpy as np
 
 from hadoop.blocks import Block
 from hadoop.kernels.als import AlsSettings
-from hadoop.kernels.trending import PLAIN_HALF_LIFE
 from hadoop.kernels.visits import DAY, LIKE
 from hadoop.ranking import holdout
 from hadoop.ranking.evidence import Evidence
@@ -30,10 +29,13 @@ from hadoop.ranking.scoring import Blend, Candidates, Scored
 from hadoop.ranking.trial import Setup
 
 FEWEST_VISITS = 1000
-_ENOUGH_EXAMPLES, _MOST_A_DAY, _MOST_DAYS = 8000, 1000, 90
+_ENOUGH_EXAMPLES, _MOST_A_DAY, _MOST_DAYS = 10_000, 1000, 90
 # Each replayed day trains the other parts on all that came before it.
 _EVENTS_REPLAYED, _FEWEST_DAYS = 5_000_000, 3
 _SHARE_OF_VIEWS, _WORTH_OF_A_VIEW, _WORTH_OF_FINISHING = 0.5, 0.4, 0.7
+# A list may be read hours after it was ranked, as a digest is. So some visits are also ranked
+# from their day's start, and the scorer takes in some of the blend, which is tuned for that.
+_SHARE_RANKED_EARLY, _SHARE_OF_BLEND = 0.4, 0.25
 # The far ends of the sources teach little, and would double the memory.
 _SHARE_OF_SOURCES = 0.5
 _HELD_OUT_SHARE, _FEWEST_HELD_OUT_READERS = 0.15, 20
@@ -58,7 +60,7 @@ _TREES = {
 
 @dataclass(frozen=True)
 class Example:
-    """A reader's candidates, as they were in the second before they chose `post`."""
+    """A reader's candidates, as they were before they chose `post`."""
 
     user: int
     post: int
@@ -91,7 +93,7 @@ class Learner:
         if len({one.user for one in later}) < _FEWEST_HELD_OUT_READERS or len(earlier) < len(later):
             return Outcome({"state": TOO_LITTLE_DATA})
         try:
-            scorer = _trained(earlier)
+            scorer = _trained(earlier, rival)
         # Its wheel leaves it to the system to provide OpenMP.
         except OSError:
             return Outcome({"state": NO_LIBRARY})
@@ -123,8 +125,13 @@ class Learner:
         of_views = np.where(visits.get("finished", False), _WORTH_OF_FINISHING, _WORTH_OF_A_VIEW)
         worth = np.where(is_liked, 1, of_views)
         rows = np.flatnonzero(is_liked | (chance.random(len(is_liked)) < _SHARE_OF_VIEWS))
-        for row in sorted(chance.permutation(rows)[:_MOST_A_DAY]):
-            user, post, now = (int(visits[name][row]) for name in ("user", "post", "time"))
+        rows = np.sort(chance.permutation(rows)[:_MOST_A_DAY])
+        was_known = day.trial.is_born[visits["post"][rows]]
+        was_known &= np.isin(visits["user"][rows], day.trial.fold.past["user"])
+        early = rows[was_known & (chance.random(len(rows)) < _SHARE_RANKED_EARLY)]
+        times = [*[day.start] * len(early), *visits["time"][rows].tolist()]
+        for row, now in zip([*early, *rows], times, strict=True):
+            user, post = int(visits["user"][row]), int(visits["post"][row])
             evidence = Evidence(day.model(now), day.history(user, now))
             if evidence.model.recent:
                 found = candidates_of(evidence, _SHARE_OF_SOURCES)
@@ -132,21 +139,24 @@ class Learner:
                 yield Example(user, post, worth[row], Candidates(found.posts, halves))
 
 
-def _trained(examples: Sequence[Example]) -> dict[str, Any]:
+def _trained(examples: Sequence[Example], blend: Blend) -> dict[str, Any]:
     import lightgbm
 
     names = [*ALL_FEATURES, *CIRCUMSTANCES]
     lengths = np.array([len(one.candidates.posts) for one in examples])
     table = np.empty((lengths.sum(), len(names)), np.float32, order="F")
     for one, end, length in zip(examples, lengths.cumsum(), lengths, strict=True):
-        table[end - length : end] = one.candidates.table(PLAIN_HALF_LIFE, names)
+        table[end - length : end] = one.candidates.table(blend.half_life, names)
     is_chosen = np.concatenate([one.candidates.posts == one.post for one in examples])
     worth = np.repeat(np.array([one.worth for one in examples], np.float32), lengths)
     features = table[:, : len(ALL_FEATURES)]
     weights = best_weights(features, is_chosen * worth, lengths, ALL_FEATURES)[1].round(3)
     scores = features @ weights.astype(np.float32)
     rows = lightgbm.Dataset(table, is_chosen, weight=worth, group=lengths, init_score=scores)
+    # Its features come first among these.
+    weights[: len(blend.vector)] += _SHARE_OF_BLEND * blend.vector
     return {
+        "half_life": blend.half_life,
         "weights": dict(zip(names, weights.tolist() + [0] * len(CIRCUMSTANCES), strict=True)),
         "trees": lightgbm.train(_TREES, rows, _ROUNDS).model_to_string(),
     }
