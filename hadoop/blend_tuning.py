@@ -11,8 +11,11 @@ from typing import Any
 
 from hadoop.base import BlockJob
 from hadoop.blocks import Block, join_blocks
+from hadoop.kernels.als import AlsSettings
 from hadoop.kernels.sparse import matrix_of_lists
 from hadoop.parts import read_parts
+from hadoop.ranking.learning import Learner
+from hadoop.ranking.scoring import Blend
 from hadoop.ranking.trial import Setup
 from hadoop.ranking.tuning import tune
 
@@ -33,7 +36,13 @@ class BlendTuning(BlockJob):
         content = matrix_of_lists((one for one in records if one[0] >= 0), options.size)
         sizes = options.top, options.item_cf_top, options.cap, options.threads
         setup = Setup(options.size, lambda *_: content, *sizes)
-        yield from tune(join_blocks(blocks), setup).items()
+        events = join_blocks(blocks)
+        chosen = tune(events, setup)
+        yield from chosen.items()
+        learner = Learner(events, setup, AlsSettings(**chosen["als"]))
+        outcome = learner.learn(Blend(**chosen["blend"]))
+        yield "learned", outcome.trial
+        yield "scorer", outcome.scorer
 
 
 if __name__ == "__main__":

@@ -15,7 +15,6 @@ from hadoop.ranking.evidence import Evidence
 from hadoop.ranking.fitting import FEWEST_CASES, Case, fit
 from hadoop.ranking.history import History
 from hadoop.ranking.holdout import TOP, Scorecard, rows_of
-from hadoop.ranking.learning import Learner
 from hadoop.ranking.lists import BASELINES
 from hadoop.ranking.scoring import Blend, Candidates
 from hadoop.ranking.trial import Setup, Trial
@@ -124,17 +123,11 @@ def best_tuner(
 
 
 def tune(events: Block, setup: Setup) -> dict[str, Any]:
-    """The chosen `blend` and `als` settings, and each algorithm's `scores` on hidden events.
-
-    `learned` tells how the learned `scorer` did, which is None unless it beat the blend.
-    """
+    """The chosen `blend` and `als` settings, and each algorithm's `scores` on hidden events."""
     tuner, examples, cards = best_tuner(events, setup, None)
     post_count = max(len(np.unique(events["post"])), 1)
     blend = fit([example.case for example in examples])
-    outcome = Learner(events, setup, tuner.als).learn(blend)
     return {
-        "learned": outcome.trial,
-        "scorer": outcome.scorer,
         "blend": asdict(blend),
         "als": asdict(tuner.als),
         "holdout": tuner.method,
