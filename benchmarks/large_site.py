@@ -81,7 +81,9 @@ def fill(count: int, *, is_imported: bool = False) -> str:
         for labels, size in ((Category, 20), (Tag, tag_count)):
             rows = ((n, *[f"topic-{n}"] * 3) for n in range(1, size + 1))
             insert_rows(labels, ["id", "name", "folded_name", "slug"], rows)
-        insert_rows(Post, list(columns), zip(*columns.values(), strict=True), {"status": "published"})
+        insert_rows(
+            Post, list(columns), zip(*columns.values(), strict=True), {"status": "published"}
+        )
         insert_rows(Post.tags.through, ["post", "tag"], links.tolist())
         ages = chance.integers(0, 90 * 86400, len(events))
         timed = np.column_stack([events, int(now.timestamp()) - ages]).tolist()

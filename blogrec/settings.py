@@ -139,7 +139,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "blogrec.core.proxies.trusted_proxy_middleware",
     "django.middleware.security.SecurityMiddleware",
-    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "blogrec.webkit.static_files.StaticFilesMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
@@ -239,10 +239,15 @@ STATICFILES_DIRS: list[Any] = [
 ]
 if (THEME / "static").is_dir():
     STATICFILES_DIRS.insert(0, THEME / "static")
-WHITENOISE_USE_FINDERS = True
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "blogrec.webkit.static_files.HashedStorage"},
+}
+# For addresses without a hash, which other sites use.
 WHITENOISE_MAX_AGE = 3600
 MEDIA_URL = "/media/"
 MEDIA_ROOT = HOME / "uploads"
+IMAGE_COPIES = HOME / "cache" / "images"
 
 # A percent-encoded Chinese character takes nine bytes of a form.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 5 * 2**20

@@ -33,6 +33,7 @@ def isolated_state(settings, tmp_path):
     settings.JOB_FOLDER = tmp_path / "jobs"
     settings.MODEL_FOLDER = tmp_path / "text-model"
     settings.MEDIA_ROOT = tmp_path / "uploads"
+    settings.IMAGE_COPIES = tmp_path / "image-copies"
     settings.CACHES = {"default": settings.CACHES["default"] | {"KEY_PREFIX": uuid.uuid4().hex}}
 
 

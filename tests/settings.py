@@ -13,8 +13,6 @@ from blogrec.settings import CACHES, DATABASES, HOME
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 RECOMMEND_TALLY_SECONDS = None
-# Otherwise each new test client lists every static file.
-WHITENOISE_AUTOREFRESH = True
 CACHES["default"]["KEY_PREFIX"] = HOME.name
 
 if "sqlite" in DATABASES["default"]["ENGINE"]:

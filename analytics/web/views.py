@@ -3,9 +3,9 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.templatetags.static import static
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
@@ -166,6 +166,7 @@ def hits(request: HttpRequest) -> HttpResponse:
 @require_safe
 @staff_only
 def sources(request: HttpRequest) -> HttpResponse:
-    script = request.build_absolute_uri(static("dashboards/tracker.js"))
+    # Without the hash, since other sites keep this address.
+    script = request.build_absolute_uri(f"{settings.STATIC_URL}dashboards/tracker.js")
     context = {"script": script, "sites": Site.objects.order_by("host")}
     return render(request, "analytics/sources.html", context)

@@ -7,6 +7,7 @@ from blogrec.accounts.models import User
 from blogrec.blog.models import Upload
 from blogrec.blog.site import Site, new_edition
 from blogrec.core.bulk import batches
+from blogrec.core.image_sizes import remove_with_copies
 from blogrec.core.images import stored_image_path
 
 
@@ -40,6 +41,6 @@ def remove_unclaimed_image(instance: Upload, **_: Any) -> None:
     def remove() -> None:
         is_claimed = Upload.objects.filter(url=instance.url).exists()
         if not is_claimed and (path := stored_image_path(instance.url)):
-            path.unlink(missing_ok=True)
+            remove_with_copies(path)
 
     transaction.on_commit(remove)

@@ -71,12 +71,15 @@ def prepare_image(data: bytes, *, square: int | None = None, also: Sequence[str]
 
 def write_image(prepared: Prepared) -> None:
     path = settings.MEDIA_ROOT / prepared.url.removeprefix(settings.MEDIA_URL)
-    if path.exists():
-        return
+    if not path.exists():
+        write_whole(path, prepared.data)
+
+
+def write_whole(path: Path, data: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     # Browsers keep these files, so half of one must never be served.
     with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as partial:
-        partial.write(prepared.data)
+        partial.write(data)
     Path(partial.name).chmod(0o644)
     Path(partial.name).replace(path)
 

@@ -32,7 +32,10 @@ def test_feeds_hold_public_posts_as_text(page):
     known = {"If-None-Match": feed["ETag"]}
     assert client.get(f"{page}feed.xml", headers=known).status_code == 304
     update_post(post, status="draft")
-    assert texts(client.get(f"{page}feed.xml", headers=known), "{*}entry") == []
+    empty = client.get(f"{page}feed.xml", headers=known)
+    assert texts(empty, "{*}entry") == []
+    known = {"If-None-Match": empty["ETag"]}
+    assert client.get(f"{page}feed.xml", headers=known).status_code == 304
 
 
 def test_the_sitemap_lists_public_addresses_and_splits(client, monkeypatch):

@@ -3,7 +3,6 @@
 import re
 
 import pytest
-from django.contrib.staticfiles import finders
 
 from tests.factories import make_post
 from tests.pages import signed_in
@@ -29,7 +28,7 @@ def test_every_link_works_and_nothing_is_inline_or_remote(client, language, as_a
     while waiting:
         seen.add(url := waiting.pop())
         if url.startswith("/static/"):
-            assert finders.find(url.removeprefix("/static/")), url
+            assert "immutable" in client.head(url)["Cache-Control"], url
             continue
         page = client.get(url, headers={"Accept-Language": language}, follow=True)
         assert page.status_code == 200, url

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import partial
 from typing import Any
 
@@ -32,6 +32,10 @@ _LOCAL_ADDRESS = re.compile(r'(<(?:a|img)\b[^<>]*? (?:href|src)=")/(?!/)')
 
 
 class _FullTextAtom(Atom1Feed):
+    def latest_post_date(self) -> datetime:
+        """An empty feed would take the time of the request, and so never be unchanged."""
+        return super().latest_post_date() if self.items else datetime.fromtimestamp(0, UTC)
+
     def item_attributes(self, item: dict[str, Any]) -> dict[str, str]:
         return {"xml:lang": item["language"]}
 

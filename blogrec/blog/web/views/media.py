@@ -9,10 +9,12 @@ from rest_framework.request import Request
 
 from blogrec.accounts.models import Viewer
 from blogrec.blog.image_access import may_see_image
+from blogrec.core import image_sizes
 from blogrec.core.images import stored_image_path
 
 # How long a cache may go on showing an image whose post was hidden.
 _PUBLIC_SECONDS = 3600
+_WIDTHS = {str(width): width for width in image_sizes.WIDTHS}
 
 
 @require_safe
@@ -26,6 +28,11 @@ def image(request: HttpRequest, name: str) -> HttpResponseBase:
         caching = "private, no-cache"
     else:
         raise Http404
+    if width := _WIDTHS.get(request.GET.get("w", "")):
+        if copy := image_sizes.at_width(path, width):
+            path = copy
+        else:
+            caching = "private, no-cache"
     # The name is the hash of the content.
     etag = f'"{path.stem}"'
     response: HttpResponseBase | None = get_conditional_response(request, etag)
