@@ -6,6 +6,7 @@ reducer: post id -> {"readers": count, "passers": count, "since": Unix time,
 """
 
 from collections.abc import Iterator
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -27,7 +28,8 @@ class PostTrends(BlockJob):
             yield partition, take_rows(sums, sums["post"] % self.options.partitions == partition)
 
     def reducer(self, _: int, blocks: Iterator[Block]) -> Iterator[tuple[int, Any]]:
-        sums = trending.summed(join_blocks(blocks))
+        # A block at a time, so that memory follows the posts and not the events.
+        sums = reduce(lambda total, block: trending.summed(join_blocks([total, block])), blocks)
         sums["heat"] = sums["heat"].round(6).astype(np.float32)
         for row, post in enumerate(sums.pop("post").tolist()):
             yield post, {name: column[row] for name, column in sums.items()}

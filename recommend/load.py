@@ -28,7 +28,7 @@ def load_parts(run: Run, workspace: Workspace) -> int:
 
     parts, count = parts_of(run), 0
     for name in parts_in_use(run):
-        if parts[name].run != run.pk:
+        if parts[name].run != run.pk or name in run.details["updated"]:
             continue
         if name == "item-cf":
             count += _neighbors(run, name, records("neighbors")) + _lists(run, records("lists"))

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 from uuid import uuid4
@@ -42,18 +43,31 @@ def save(run_id: int, name: str, arrays: Block) -> None:
         partial.unlink(missing_ok=True)
 
 
+def read(part: Part, name: str) -> Block | None:
+    """For the job, which has no use for a cache."""
+    return _made(path_of(part.run, name), dict)
+
+
 def load(part: Part | None, name: str, make: Callable[[Block], T]) -> T | None:
     """Read once a process. None, with word to the admin site, if it is missing or damaged."""
     if not part:
         return None
     path = path_of(part.run, name)
-    try:
+    version = None
+    with suppress(OSError):
         status = path.stat()
         version = (path, status.st_ino, status.st_size, status.st_mtime_ns)
-        if (known := _loaded.get(name)) is None or known[0] != version:
-            with path.open("rb") as file, np.load(file) as arrays:
-                known = _loaded[name] = (version, make(dict(arrays)))
+    if (known := _loaded.get(name)) and known[0] == version:
         return known[1]
+    if (made := _made(path, make)) is not None:
+        _loaded[name] = (version, made)
+    return made
+
+
+def _made(path: Path, make: Callable[[Block], T]) -> T | None:
+    try:
+        with path.open("rb") as file, np.load(file) as arrays:
+            return make(dict(arrays))
     # Damage shows as any of many errors, from zipfile and from numpy.
     except Exception as error:
         _report(f"The model file {path} is missing or damaged ({error}).")

@@ -1,9 +1,8 @@
 """Deciding which parts a run builds, and writing their input."""
 
-import hashlib
 import math
-from dataclasses import asdict, astuple, dataclass, replace
-from functools import cached_property
+from dataclasses import asdict, astuple, dataclass
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -14,17 +13,17 @@ from django.utils import timezone
 
 from blogrec.core.bulk import batches
 from blogrec.core.models import JobState, Run
-from blogrec.core.progress import progress
 from blogrec.core.queries import live_run
 from blogrec.core.registry import Plan, Stage, Workspace
 from blogrec.meaning import vectors
-from hadoop.blocks import BlockProtocol, write_blocks
+from hadoop.blocks import write_blocks
 from hadoop.content_neighbors import SUBJECTS_FILE
 from hadoop.kernels import co_readers, meanings, rp3
 from hadoop.kernels.als import AlsSettings
 from hadoop.kernels.content import NEIGHBORS_KEPT
-from hadoop.kernels.visits import DAY, HOUR, WRITTEN
-from recommend import export, fresh, latest, model_files
+from hadoop.kernels.visits import DAY, HOUR
+from recommend import event_input, export, fresh, model_files, trend_update
+from recommend.census import census, last_ids
 from recommend.experiments.running import parts_to_build
 from recommend.parts import JOB, VERSION, Part, parts_of
 
@@ -37,10 +36,11 @@ _PATIENCE = {
     "tuning": (DAY, 0.5),
     "factors": (HOUR, 0.05),
     "co-readers": (HOUR, 0.05),
+    "rp3": (HOUR, 0.01),
     "content": (HOUR, 0.01),
 }
-# Up to here the content part takes seconds, so it does not wait.
-_FEW_POSTS = 1000
+# Up to here `content` and `rp3` take seconds, so they do not wait, and `trends` is built whole.
+_FEW_POSTS, _FEW_EVENTS = 1000, 200_000
 
 
 @dataclass(frozen=True)
@@ -48,9 +48,8 @@ class _Input:
     path: Path
     digest: str
     amount: int
-    # Of events: how many are readers' rather than authors', and the time of the last.
-    by_readers: int = 0
-    latest: int = 0
+    # Of the readers, whose events the file holds.
+    share: float = 1
 
 
 class Planner:
@@ -67,38 +66,59 @@ class Planner:
         }
         # Taken before any vector is read, so that the 5-second task misses none.
         self._meanings = vectors.stamp()
-        self._last_events = latest.last_ids()
+        # Likewise before any event is read.
+        self._last_events = last_ids()
         self._tuning = live.details.get("tuning") if live and "tuning" in self._parts else None
-        self._in_full = True
+        self._census, self._last_time = cache(census), 0
 
     def plan(self, algorithm: str) -> Plan:
         in_use = parts_to_build(algorithm)
-        self._in_full = in_use != ["item-cf"]
         due = {name for name in in_use if self._is_due(name)}
         if "tuning" in due:
             due |= {"content", "factors"}
+        if "content" in in_use and "content" not in due:
+            fresh.refresh()
+        updated = self._update_trends(due) if "trends" in in_use else []
+        built = [name for name in in_use if name in due and name not in updated]
+        self._export([name for name in built if name != "content"])
         stages: list[Stage] = []
-        for name in filter(due.__contains__, in_use):
-            source = self._input_of(name)
-            stamp = [self._meanings.version, self._meanings.last_row] if name == "content" else []
-            facts = self._now, source.digest, source.amount, VERSION, stamp
-            last_events = self._last_events if name == "trends" else []
-            self._parts[name] = Part(self._run.pk, *facts, last_events)
-            stages += self._stages(name, due) if source.amount else []
+        for name in built:
+            self._parts[name] = self._new_part(name)
+            stages += self._stages(name, due) if self._parts[name].amount else []
         parts = {name: asdict(part) for name, part in sorted(self._parts.items())}
         details: dict[str, Any] = {"algorithm": algorithm, "parts": parts, "tuning": self._tuning}
-        details |= {"latest": self._events.latest, "in_use": in_use}
-        records = self._events.amount if self._in_full else self._events.by_readers
+        details |= {"latest": self._last_time, "in_use": in_use, "updated": updated}
+        records = self._input_of("item-cf" if in_use == ["item-cf"] else "trends").amount
         return Plan(
             stages, records, details, repr((algorithm, in_use, sorted(self._parts.items())))
         )
 
+    def _new_part(self, name: str) -> Part:
+        source = self._input_of(name)
+        stamp = [self._meanings.version, self._meanings.last_row] if name == "content" else []
+        last_events = self._last_events if name == "trends" else []
+        facts = self._now, source.digest, source.amount, VERSION, stamp, last_events
+        return Part(self._run.pk, *facts)
+
+    def _update_trends(self, due: set[str]) -> list[str]:
+        """An update misses what was taken back, so they are rebuilt with any other part."""
+        if self._input_of("trends").amount <= _FEW_EVENTS or "trends" not in self._parts:
+            return []
+        if due - {"trends", "content", "item-cf"}:
+            due.add("trends")
+            return []
+        new = self._new_part("trends")
+        if "trends" not in due or not trend_update.update(self._parts["trends"], new):
+            return []
+        self._parts["trends"] = new
+        return ["trends"]
+
     def _is_due(self, name: str) -> bool:
         part, source = self._parts.get(name), self._input_of(name)
-        if not part or (name not in _PATIENCE and part.source != source.digest):
+        if not part or part.source == source.digest:
+            return not part
+        if name not in _PATIENCE or (name == "rp3" and source.amount <= _FEW_EVENTS):
             return True
-        if part.source == source.digest:
-            return False
         seconds, share = _PATIENCE[name]
         change = abs(source.amount - part.amount)
         if name == "content":
@@ -111,31 +131,20 @@ class Planner:
     def _input_of(self, name: str) -> _Input:
         if name == "content":
             return self._posts
+        # item-cf counts no guests or comments, also when an experiment builds it beside others.
+        events = self._census(in_full=name != "item-cf")
+        share = event_input.share_of_readers(name, events.by_readers)
+        file = "accounts-events" if name == "item-cf" else f"events-{share:.6f}"
+        digest = " ".join(map(str, [events.digest, *self._options().values()]))
         # Only trends learn from posts being published.
-        events = self._events_for_item_cf if name == "item-cf" else self._events
-        return events if name == "trends" else replace(events, amount=events.by_readers)
+        amount = events.by_readers + events.by_authors * (name == "trends")
+        return _Input(self._workspace.input / file, digest, amount, share)
 
-    @cached_property
-    def _events(self) -> _Input:
-        return self._exported("events", self._in_full)
-
-    @cached_property
-    def _events_for_item_cf(self) -> _Input:
-        """It counts no guests or comments, also when an experiment builds it beside others."""
-        return self._exported("accounts-events", False) if self._in_full else self._events
-
-    def _exported(self, name: str, in_full: bool) -> _Input:
-        path, amount, by_readers, last = self._workspace.input / name, 0, 0, 0
-        digest = hashlib.sha256(repr(self._options()).encode())
-        blocks = export.event_blocks(self._size, in_full=in_full)
-        with path.open("wb") as file:
-            for number, block in enumerate(progress(blocks, "Exporting", unit="block")):
-                file.write(BlockProtocol().write(number, block) + b"\n")
-                digest.update(b"".join(column.tobytes() for column in block.values()))
-                amount += len(block["kind"])
-                by_readers += int(np.sum(block["kind"] != WRITTEN))
-                last = max(last, int(block["time"].max()) if in_full else 0)
-        return _Input(path, digest.hexdigest()[:32], amount, by_readers, last)
+    def _export(self, parts: list[str]) -> None:
+        for in_full in (False, True):
+            inputs = [self._input_of(name) for name in parts if in_full == (name != "item-cf")]
+            if shares := {one.path: one.share for one in inputs}:
+                self._last_time = event_input.write_events(shares, self._size, in_full=in_full)
 
     @cached_property
     def _posts(self) -> _Input:
@@ -155,8 +164,9 @@ class Planner:
         if part == "content":
             return [self._content_stage()]
         cap, item_cf_top, length = self._options().values()
-        inputs, size, output = [self._input_of(part).path], self._size, self._workspace.output
-        partitions = math.ceil(self._events.amount / EVENTS_PER_PARTITION)
+        source, size, output = self._input_of(part), self._size, self._workspace.output
+        inputs = [source.path]
+        partitions = math.ceil(source.amount * source.share / EVENTS_PER_PARTITION)
         neighbors = "hadoop.post_neighbors:PostNeighbors"
         walk: dict[str, object] = {"size": size, "cap": cap, "top": rp3.neighbors_kept(size)}
         match part:
@@ -175,7 +185,7 @@ class Planner:
                 options = walk | {"method": part, "top": co_readers.NEIGHBORS_KEPT}
                 return [Stage(part, neighbors, inputs, options, {}, partitions)]
             case "trends":
-                options, shipped = {"latest": self._events.latest}, {}
+                options, shipped = {"latest": self._last_time}, {}
                 job = "hadoop.post_trends:PostTrends"
             case "tuning":
                 options = walk | {"item-cf-top": item_cf_top}

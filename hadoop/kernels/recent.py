@@ -6,7 +6,7 @@ import numpy as np
 
 from hadoop.blocks import Block, take_rows
 from hadoop.kernels.trending import Trends
-from hadoop.kernels.visits import HOUR, LIKE, NO_TIME, VIEW, WRITTEN, visits_of
+from hadoop.kernels.visits import HOUR, LIKE, NO_TIME, VIEW, WRITTEN, pairs_of, visits_of
 
 # Every ranking by the learned scorer passes over them a few times.
 EVENTS_KEPT, VISITS_KEPT = 25_000, 20_000
@@ -27,7 +27,7 @@ def visits_by_time(events: Block) -> Block:
     is the time of a first like, favorite or comment.
     """
     visits = visits_of(events)
-    visit = np.searchsorted(_pairs(visits), _pairs(events))
+    visit = np.searchsorted(pairs_of(visits), pairs_of(events))
     is_liking = events["kind"] >= LIKE
     liked, is_new = np.full(len(visits["time"]), _NEVER), np.ones(len(visits["time"]), bool)
     np.minimum.at(liked, visit[is_liking], events["time"][is_liking])
@@ -42,10 +42,6 @@ def visits_by_time(events: Block) -> Block:
         "is_new": is_new,
     }
     return take_rows(rows, np.lexsort((columns, visits["time"]))) | {"posts": posts}
-
-
-def _pairs(rows: Block) -> np.ndarray:
-    return rows["user"].astype(np.int64) << 32 | rows["post"]
 
 
 class Recent:

@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from hadoop.blocks import Block
-from hadoop.kernels.visits import DAY, HOUR, NO_TIME, VIEW, WRITTEN, is_linking
+from hadoop.blocks import Block, join_blocks, take_rows
+from hadoop.kernels.visits import DAY, HOUR, NO_TIME, VIEW, WRITTEN, is_linking, pairs_of
 
 HALF_LIFE_HOURS = (3, 12, 48, 192, 768, 3072)
 PLAIN_HALF_LIFE = 12
@@ -58,6 +58,31 @@ def summed(rows: Block) -> Block:
         "passers": np.add.reduceat(rows["passers"][order], starts),
         "since": np.minimum.reduceat(rows["since"][order], starts),
         "heat": np.logaddexp.reduceat(rows["heat"][order], starts),
+    }
+
+
+def updated(stored: Block, before: Block, after: Block) -> Block:
+    """Stored sums, once some readers' visits have grown from `before` to `after`."""
+    latest = int(stored["latest"])
+    was, now = (heat_of(visits, latest) for visits in (before, after))
+    added = heat_of(take_rows(after, ~np.isin(pairs_of(after), pairs_of(before))), latest)
+    # Heat is a logarithm, so it can only be added to. The counts are replaced.
+    no_heat = np.full_like(now["heat"], COLD)
+    rows = [
+        {name: stored[name] for name in now}
+        | {"heat": stored["heat"].reshape(-1, no_heat.shape[1])},
+        added | {name: 0 * added[name] for name in ("readers", "passers")},
+        now | {"heat": no_heat},
+        was
+        | {
+            "heat": no_heat[: len(was["post"])],
+            "readers": -was["readers"],
+            "passers": -was["passers"],
+        },
+    ]
+    sums = summed(join_blocks(rows))
+    return {name: sums[name].astype(stored[name].dtype) for name in sums} | {
+        "latest": np.array(latest)
     }
 
 

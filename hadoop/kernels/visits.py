@@ -22,12 +22,17 @@ NO_TIME = -(2**40)
 HOUR, DAY = 3600, 86400
 
 
+def pairs_of(rows: Block) -> np.ndarray:
+    """One number for each user and post."""
+    return rows["user"].astype(np.int64) << 32 | rows["post"]
+
+
 def visits_of(events: Block) -> Block:
     """In order of user and post, each with its first time and the last of its kinds.
 
     Whatever authors do with their own posts stays WRITTEN.
     """
-    pair = events["user"].astype(np.int64) << 32 | events["post"]
+    pair = pairs_of(events)
     order = np.argsort(pair, kind="stable")
     starts = np.flatnonzero(np.diff(pair[order], prepend=-1))
     kinds = events["kind"][order]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from hadoop.blocks import Block, take_rows
-from hadoop.kernels.visits import DAY, NO_TIME, VIEW, WRITTEN, by_readers, visits_of
+from hadoop.kernels.visits import DAY, NO_TIME, VIEW, WRITTEN, by_readers, pairs_of, visits_of
 
 TOP = 10
 _DISCOUNTS = 1 / np.log2(np.arange(TOP) + 2)
@@ -23,13 +23,10 @@ class Fold:
     @classmethod
     def of(cls, events: Block, later: Block) -> "Fold":
         past, hidden = visits_of(events), by_readers(visits_of(later))
-        pairs = [
-            visits["user"].astype(np.int64) << 32 | visits["post"] for visits in (hidden, past)
-        ]
         foreseeable = (
             np.isin(hidden["user"], past["user"])
             & np.isin(hidden["post"], past["post"])
-            & ~np.isin(*pairs)
+            & ~np.isin(pairs_of(hidden), pairs_of(past))
         )
         return cls(events, past, take_rows(hidden, foreseeable))
 
@@ -66,9 +63,7 @@ def is_dated(events: Block) -> bool:
 def random_fold(events: Block, share: float) -> Fold:
     """Hides whole visits. Times are dropped, as the past would then hold the future."""
     events = events | {"time": np.full(len(events["time"]), NO_TIME)}
-    pairs, pair = np.unique(
-        events["user"].astype(np.int64) << 32 | events["post"], return_inverse=True
-    )
+    pairs, pair = np.unique(pairs_of(events), return_inverse=True)
     hide = (np.random.default_rng(len(pairs)).random(len(pairs)) < share)[pair]
     return Fold.of(take_rows(events, ~hide), take_rows(events, hide))
 
