@@ -77,6 +77,7 @@ def speed(count: int, folders: Sequence[Path], pool_mb: int) -> None:
         if pool_mb:
             _enlarge_pool(pool_mb)
             _compare_queries(peer, queries)
+        _time_small_run(ours.cpu_seconds)
         _time_refresh()
         (home / "queries").write_bytes(orjson.dumps(queries[:200]))
         serve = [sys.executable, "-m", "benchmarks.search", "serve", home / "queries"]
@@ -144,6 +145,16 @@ def _enlarge_pool(megabytes: int) -> None:
     print(f"From here on, MySQL's buffer pool has {megabytes} MB")
     with connection.cursor() as cursor:
         cursor.execute("SET GLOBAL innodb_buffer_pool_size = %s", [megabytes * 2**20])
+
+
+def _time_small_run(whole: float) -> None:
+    from blogrec.blog.models import Post
+
+    for post in Post.objects.order_by("-pk")[:10]:
+        post.title += " 修订"
+        post.save()
+    cost = blogrec("run_job", "search-index")
+    report("A run after 10 edits, CPU seconds", cost.cpu_seconds, whole, 0.1)
 
 
 def _time_refresh() -> None:

@@ -22,7 +22,10 @@ class SearchIndex(Job):
 
     def export(self, run: Run, workspace: Workspace, algorithm: str | None) -> Plan:
         from search.export import plan_index
+        from search.upkeep import index_kept_current
 
+        if not run.forced and (index := index_kept_current()):
+            return Plan([], index.post_count, keeps_live_run=True)
         return plan_index(workspace)
 
     def load(self, run: Run, workspace: Workspace) -> int:

@@ -58,7 +58,8 @@ class Scorer:
         return counts >= terms.least
 
     def _posts(self, key: int) -> int:
-        return self._built[key].total + self._changed.get(key, NOWHERE).total
+        kept = self._built[key].total - self._reader.delta.replaced(self._built[key])
+        return kept + self._changed.get(key, NOWHERE).total
 
 
 def _add(sums: np.ndarray, terms: list[tuple[Postings, float]]) -> None:

@@ -146,6 +146,15 @@ class Delta:
             if last > first
         }
 
+    def replaced(self, built: Postings) -> int:
+        """How many of the index's postings are of these posts' older texts."""
+        if not (len(self.posts) and built.total):
+            return 0
+        if built.posts is None:
+            return int(np.count_nonzero(built.weights[self.posts[self.posts < len(built.weights)]]))
+        nearest = built.posts.take(built.posts.searchsorted(self.posts), mode="clip")
+        return int(np.count_nonzero(nearest == self.posts))
+
     @cached_property
     def spellings(self) -> Spellings:
         occurrences: Counter[str] = Counter()

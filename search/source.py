@@ -46,6 +46,8 @@ def _analyzer_code() -> str:
     from importlib.metadata import version
 
     files = sorted((settings.CODE_ROOT / "hadoop/text").glob("*.py"))
+    # With the layout of the rows, since a large site's index outlives many runs.
+    files.append(settings.CODE_ROOT / "hadoop/kernels/postings.py")
     libraries = map(version, ["jieba", "opencc", "pystemmer", "rjieba"])
     return digest([*(file.read_bytes() for file in files), *libraries])
 

@@ -58,7 +58,7 @@ def _take_steps(job: Job, run: Run, workspace: Workspace, algorithm: str | None)
     unchanged = JobState.objects.filter(
         name=job.name, live_run__input_digest=run.input_digest, problem=""
     )
-    if not run.forced and unchanged.exists():
+    if plan.keeps_live_run or (not run.forced and unchanged.exists()):
         shutil.rmtree(workspace.root)
         run.state = Run.State.SKIPPED
         lease.release(run)

@@ -81,6 +81,8 @@ class Plan:
     fingerprint: str = ""
     # For a job that works in slices: the records left for the next run, which follows at once.
     records_left: int = 0
+    # The live results are current, or the export has made them so. The run is skipped.
+    keeps_live_run: bool = False
 
 
 class Job(ABC):

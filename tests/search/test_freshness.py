@@ -1,12 +1,13 @@
 from datetime import timedelta
 
 import pytest
+import time_machine
 from django.utils import timezone
 
 from blogrec.blog.actions import delete_post, update_post
 from blogrec.blog.models import Post, Tag
 from blogrec.core.models import JobState, Run
-from search import delta, export, load, source
+from search import delta, export, load, source, upkeep
 from search.models import ChangedPost, Index, IndexRow
 from tests.factories import command, make_post
 from tests.search.asking import found, rebuild, tick
@@ -142,3 +143,30 @@ def test_an_unchanged_site_skips_the_run_and_old_rows_go():
     assert skipped.state == "skipped"
     assert set(IndexRow.objects.values_list("run_id", flat=True)) == {live.pk}
     assert (Index.objects.get().run, ChangedPost.objects.count()) == (live.pk, 0)
+
+
+def test_a_large_site_rebuilds_only_after_many_changes_and_ranks_alike_till_then(monkeypatch):
+    monkeypatch.setattr(upkeep, "_FEW_POSTS", 0)
+    monkeypatch.setattr(upkeep, "_MOST_CHANGED_SHARE", 0.5)
+    posts = [make_post(f"Note {n}", body=word) for n, word in enumerate(["cat"] * 3 + ["dog"] * 4)]
+    rebuild()
+    rows = list(IndexRow.objects.values_list("pk", flat=True))
+    # Were their older texts counted too, cats would no longer be the rarer.
+    for post in posts[:3]:
+        update_post(post, title=post.title.replace("Note", "Memo"))
+    rebuild()
+    assert Run.objects.first().state == "skipped"
+    assert list(IndexRow.objects.values_list("pk", flat=True)) == rows
+    before = [found(query) for query in ("cat dog", "memo", "note")]
+    assert [title[:4] for title in before[0]] == ["Memo"] * 3 + ["Note"] * 4
+    command("run_job", "search-index", "--force")
+    assert [found(query) for query in ("cat dog", "memo", "note")] == before
+
+    for post in posts[:4]:
+        delete_post(post)
+    rebuild()
+    assert Run.objects.first().state == "succeeded"
+    make_post("One more")
+    with time_machine.travel(timezone.now() + timedelta(days=2)):
+        rebuild()
+    assert Run.objects.first().state == "succeeded"
