@@ -106,8 +106,8 @@ def compare_with_the_latest_posts() -> None:
     client, times = Client(headers={"host": "localhost"}), []
     for event in Event.objects.filter(pk__in=drawn).select_related("user"):
         client.force_login(event.user)
-        works = [partial(rank, Reader(event.user), name) for name in ("blend", "default")]
-        works.append(lambda: client.get("/api/v1/posts/").json()["results"])
+        ranks = [partial(rank, Reader(event.user), name) for name in ("blend", "default")]
+        works: list[Callable[[], object]] = [*ranks, partial(client.get, "/api/v1/posts/")]
         times.append([min(seconds(work), seconds(work)) for work in works])
     blend, default, latest = 1000 * np.percentile(times[20:], 95, axis=0)
     report("p95 of ranking by `default` over that by the blend, ms", default, blend, 1.3)

@@ -42,5 +42,5 @@ def last_ids() -> list[int]:
 
 
 def _sums(events: QuerySet[Any], *others: str) -> dict[str, Any]:
-    sums = map(Sum, ("pk", "post", "kind", "time", *others))
+    sums: list[Any] = [Sum(name) for name in ("pk", "post", "kind", "time", *others)]
     return events.aggregate(*sums, count=Count("*"), ends=Count("pk", filter=Q(finished=True)))
