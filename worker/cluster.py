@@ -16,6 +16,7 @@ from worker.children import Child
 ANSWER_SECONDS = 30
 # A client's stack frames and routine notes, which bury the line that says what went wrong.
 _NOISE = re.compile(r"\s+(at |\.\.\. \d+ more)|.* INFO ")
+_DENIED = re.compile(r"Permission denied[^\n]*?: user=([^,\s]+)")
 
 
 class ClusterError(Exception):
@@ -24,6 +25,14 @@ class ClusterError(Exception):
 
 class ClusterDown(ClusterError):
     pass
+
+
+class Refused(ClusterError):
+    """HDFS does not let this user do that."""
+
+    def __init__(self, message: str, user: str) -> None:
+        super().__init__(message)
+        self.user = user
 
 
 def program(name: str) -> str:
@@ -45,13 +54,16 @@ def streaming_jar() -> str:
     raise ClusterError(f"There is no Streaming jar in {tools}. Set BLOGREC_HADOOP_STREAMING_JAR.")
 
 
-def call(name: str, *arguments: str, seconds: float = ANSWER_SECONDS) -> str:
-    """The client's output, its log lines included."""
+def call(
+    name: str, *arguments: str, seconds: float = ANSWER_SECONDS, into: Path | None = None
+) -> str:
+    """The client's output, its log lines included. With `into`, that file gets all but those."""
+    redirect = ["sh", "-c", 'exec "$@" > "$0"', str(into)] if into else []
     command = f"`{name} {' '.join(arguments[:2])}`"
     deadline, output = time.monotonic() + seconds, []
     # A long transfer is given its time only while the NameNode answers.
     next_check = time.monotonic() + ANSWER_SECONDS if seconds > ANSWER_SECONDS else math.inf
-    with Child("hadoop.tether", [program(name), *arguments]) as child:
+    with Child("hadoop.tether", [*redirect, program(name), *arguments]) as child:
         for line in child.lines():
             output.append(line)
             if time.monotonic() > deadline:
@@ -61,14 +73,17 @@ def call(name: str, *arguments: str, seconds: float = ANSWER_SECONDS) -> str:
                 next_check = time.monotonic() + ANSWER_SECONDS
     if child.status:
         said = [line.strip() for line in output if line.strip() and not _NOISE.match(line)]
-        raise ClusterError(f"{command} failed: {said[-1][:500] if said else 'no output'}")
+        message = f"{command} failed: {said[-1][:500] if said else 'no output'}"
+        if denied := _DENIED.search("\n".join(said)):
+            raise Refused(message, denied[1])
+        raise ClusterError(message)
     return "".join(output)
 
 
 def hdfs(*arguments: str, seconds: float = ANSWER_SECONDS) -> str:
     try:
         return call("hadoop", "fs", *arguments, seconds=seconds)
-    except ClusterDown:
+    except (ClusterDown, Refused):
         raise
     except ClusterError:
         require_namenode()

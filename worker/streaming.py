@@ -5,7 +5,7 @@ import shlex
 import sys
 import time
 import zipfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
@@ -16,13 +16,27 @@ from django.db import Error
 
 from blogrec.core.models import Run
 from blogrec.core.registry import Stage, Workspace, files_under
-from worker import cluster, lease
+from hadoop.base import COUNTER_GROUP
+from worker import cluster, lease, task_memory
 from worker.cluster import ClusterDown, ClusterError
 from worker.hdfs import RunFiles
+from worker.interpreter import Interpreter
 from worker.stages import Counters, Runner, StageFailed
 
 # Less input than this is not worth another mapper's start.
 _BYTES_PER_MAPPER = 4 * 2**20
+# A task has one core. A thread for each of the node's would count against its memory.
+_THREAD_COUNTS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS")
+# Later stages and the owner read part files as they lie in HDFS.
+_PLAIN_OUTPUT = {"mapreduce.output.fileoutputformat.compress": "false"}
+
+
+class _Outgrown(Exception):
+    """A task ran out of memory."""
+
+
+class _TooMuchAsked(Exception):
+    """No node gives a task that much memory."""
 
 
 class StreamingRunner(Runner):
@@ -32,12 +46,17 @@ class StreamingRunner(Runner):
         self._code = workspace.scratch / "code.zip"
         self._in_hdfs = self._published = False
         self._next_check = math.inf
+        self._python = [sys.executable]
+        # What every task gets, as URI#NAME.
+        self._archives: list[str] = []
+        self._plain_files: list[str] = []
+        self._most_memory = sys.maxsize
 
     def publish(self) -> None:
         with self._noting_outage():
             for stage in self.stages:
                 if path := stage.keep_in_hdfs:
-                    self._files.keep(stage.name, path, stage.name in self.run.counters)
+                    self._files.keep(stage.name, path)
         self._published = True
 
     def close(self) -> None:
@@ -51,7 +70,8 @@ class StreamingRunner(Runner):
         with self._noting_outage():
             if not self._in_hdfs:
                 self._prepare()
-            counters = self._submit(stage, self._upload(stage))
+            self._upload(stage)
+            counters = self._submit_until_it_fits(stage)
             self._files.fetch(stage.name, self.workspace.output(stage.name))
         return counters
 
@@ -69,7 +89,8 @@ class StreamingRunner(Runner):
         self._files.create()
         self._in_hdfs = True
         self._kill_stray_application()
-        _pack_code(self._code, {stage.job_class.partition(":")[0] for stage in self.stages})
+        modules = {stage.job_class.partition(":")[0] for stage in self.stages}
+        self._provide_python(_pack_code(self._code, modules))
 
     def _kill_stray_application(self) -> None:
         """A job kills its own when the worker dies, unless it was killed along with the worker."""
@@ -80,44 +101,74 @@ class StreamingRunner(Runner):
                     cluster.kill(applications[-1])
                 return
 
-    def _upload(self, stage: Stage) -> str:
-        """Send the stage's files, with any of later stages that exist. Gives its manifest."""
-        wanted, manifest = [self._code], self.workspace.scratch / f"{stage.name}.manifest"
-        if stage.whole_files:
-            inputs = stage.input_files()
-            lasting = [file for file in inputs if not file.is_relative_to(self.workspace.root)]
-            self._files.upload_lasting(lasting)
-            self._files.upload(inputs)
-            manifest.write_text("".join(f"{self._files.uri(file)}\n" for file in inputs))
-            wanted.append(manifest)
-        if settings.HADOOP_ARCHIVE and "://" not in settings.HADOOP_ARCHIVE:
-            self._files.upload_lasting([Path(settings.HADOOP_ARCHIVE).absolute()])
-        wanted += _needs(stage)
+    def _provide_python(self, code: Iterable[Path]) -> None:
+        if archive := settings.HADOOP_ARCHIVE:
+            if "://" not in archive:
+                self._files.upload_lasting([Path(archive).absolute()])
+                archive = str(self._files.uri(Path(archive).absolute()))
+            self._archives.append(f"{archive}#environment")
+            self._python = ["environment/bin/python"]
+        if settings.HADOOP_PYTHON:
+            self._python = shlex.split(settings.HADOOP_PYTHON)
+        elif not archive and sys.platform == "linux":
+            self._plain_files.append(f"{self._files.upload_python(Interpreter(code))}#python.tar")
+            self._python = ["sh", "code/hadoop/python.sh"]
+
+    def _upload(self, stage: Stage) -> None:
+        """Send the stage's files, with any of later stages that exist."""
+        whole = stage.input_files() if stage.whole_files else []
+        lasting = [file for file in whole if not file.is_relative_to(self.workspace.root)]
+        self._files.upload_lasting(lasting, whole=True)
+        wanted = [self._code, *_needs(stage)]
         unmade = self.workspace.output(stage.name).parent
         for later in self.stages:
             wanted += [p for p in _needs(later) if p.exists() and not p.is_relative_to(unmade)]
-        self._files.upload(wanted)
-        return self._files.uri(manifest) or ""
+        self._files.upload(wanted, whole)
 
-    def _submit(self, stage: Stage, manifest: str) -> Counters:
+    def _submit_until_it_fits(self, stage: Stage) -> Counters:
+        """No estimate foresees every input, nor knows how much the cluster gives a task."""
+        needed = task_memory.raised_before(self.run.job, stage)
+        wanted = max(task_memory.estimate(stage), needed)
+        while True:
+            asked = min(wanted, self._most_memory)
+            try:
+                counters = self._submit(stage, asked)
+                break
+            except _Outgrown as error:
+                self.run.log += f"{stage.name} needs more than {asked} MB a task. {error}\n"
+                if asked == self._most_memory:
+                    raise StageFailed(
+                        f"{stage.name} needs more than the {asked} MB that this cluster gives a "
+                        "task. Raise yarn.scheduler.maximum-allocation-mb."
+                    ) from None
+                wanted = needed = 2 * asked
+            except _TooMuchAsked:
+                self.run.log += f"This cluster gives a task {self._most_memory} MB at most.\n"
+        if needed:
+            counters[-1].setdefault(COUNTER_GROUP, {})[task_memory.RAISED_COUNTER] = asked
+        return counters
+
+    def _submit(self, stage: Stage, megabytes: int) -> Counters:
         shipped = {name: f"shipped-{name}{path.suffix}" for name, path in stage.shipped.items()}
         reducers = 1 if stage.single_task else settings.HADOOP_REDUCERS
+        jobconf = self._jobconf(stage, reducers) | task_memory.jobconf(megabytes)
+        uri = self._files.whole_uri if stage.whole_files else self._files.uri
         arguments = [
             *("--runner=hadoop", "--cleanup=LOCAL_TMP", "--no-read-logs"),
             f"--hadoop-bin={shlex.quote(cluster.program('hadoop'))}",
             f"--hadoop-streaming-jar={cluster.streaming_jar()}",
             f"--hadoop-tmp-dir={self._files.folder}/steps",
-            f"--output-dir={self._files.output(stage.name)}",
+            f"--output-dir={self._files.new_output(stage.name)}",
             "--cmdenv=PYTHONPATH=code",
-            *(f"--jobconf={key}={value}" for key, value in self._jobconf(stage, reducers).items()),
+            *(f"--cmdenv={name}=1" for name in _THREAD_COUNTS),
+            *(f"--jobconf={key}={value}" for key, value in jobconf.items()),
             f"--partitions={max(stage.partitions, reducers)}",
             *(f"--{name}={link}" for name, link in shipped.items()),
-            *(str(self._files.uri(file)) for file in stage.input_files()),
+            *(str(uri(file)) for file in stage.input_files()),
         ]
         options = {
-            "task": [*_task_python(), "-m", "hadoop.task", stage.job_class],
+            "task": [*self._python, "-m", "hadoop.task", stage.job_class],
             "caches": self._cache_arguments(stage, shipped),
-            "manifest": manifest,
             "yarn": cluster.program("yarn"),
         }
         earlier = len(self.run.applications)
@@ -134,6 +185,7 @@ class StreamingRunner(Runner):
 
     def _jobconf(self, stage: Stage, reducers: int) -> dict[str, object]:
         size = sum(file.stat().st_size for file in stage.input_files())
+        unsplit = {"mapreduce.input.fileinputformat.split.minsize": 2**60}
         return {
             "mapreduce.job.name": f"blogrec {self.run} {stage.name}",
             "mapreduce.job.queuename": settings.HADOOP_QUEUE,
@@ -142,14 +194,17 @@ class StreamingRunner(Runner):
             "mapreduce.job.reduces": reducers,
             # A kernel may compute for long without a word; the run has its own time limit.
             "mapreduce.task.timeout": settings.JOB_TIMEOUT * 1000 + 60_000,
+            **_PLAIN_OUTPUT,
+            # Each setting becomes a variable, and a list of many inputs is too long for one.
+            "stream.jobconf.truncate.limit": 20_000,
+            **(unsplit if stage.whole_files else {}),
         }
 
     def _cache_arguments(self, stage: Stage, shipped: Mapping[str, str]) -> list[str]:
         """What YARN puts in each task's folder, and under which names."""
-        archives = [f"{self._files.uri(self._code)}#code"]
-        if archive := settings.HADOOP_ARCHIVE:
-            archives.append(f"{self._files.uri(Path(archive).absolute()) or archive}#environment")
+        archives = [f"{self._files.uri(self._code)}#code", *self._archives]
         files = [f"{self._files.uri(stage.shipped[name])}#{link}" for name, link in shipped.items()]
+        files += self._plain_files
         return ["-archives", ",".join(archives), *(["-files", ",".join(files)] if files else [])]
 
     def _watch(self, stage: Stage, facts: Mapping[str, Any]) -> None:
@@ -160,6 +215,12 @@ class StreamingRunner(Runner):
             with suppress(Error):
                 self.run.save(update_fields=["applications"])
         super()._watch(stage, facts)
+        # At once, since YARN would only try the task again with the same memory.
+        if "outgrown" in facts:
+            raise _Outgrown(facts["outgrown"])
+        if facts.get("most_memory", self._most_memory) < self._most_memory:
+            self._most_memory = facts["most_memory"]
+            raise _TooMuchAsked
         if time.monotonic() > self._next_check:
             cluster.require_masters()
             self._next_check = time.monotonic() + cluster.ANSWER_SECONDS
@@ -181,13 +242,7 @@ def _needs(stage: Stage) -> list[Path]:
     return [*stage.shipped.values(), *([] if stage.whole_files else stage.input_files())]
 
 
-def _task_python() -> list[str]:
-    if settings.HADOOP_PYTHON:
-        return shlex.split(settings.HADOOP_PYTHON)
-    return ["environment/bin/python" if settings.HADOOP_ARCHIVE else sys.executable]
-
-
-def _pack_code(archive: Path, job_modules: set[str]) -> None:
+def _pack_code(archive: Path, job_modules: set[str]) -> list[Path]:
     """The `hadoop` package with its data files, and any job that is written outside it."""
     package = files_under(settings.CODE_ROOT / "hadoop")
     files = {path.relative_to(settings.CODE_ROOT).as_posix(): path for path in package}
@@ -197,3 +252,4 @@ def _pack_code(archive: Path, job_modules: set[str]) -> None:
     with zipfile.ZipFile(archive, "w", strict_timestamps=False) as packed:
         for name, path in files.items():
             packed.write(path, name)
+    return list(files.values())

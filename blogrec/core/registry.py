@@ -66,6 +66,8 @@ class Stage:
     keep_in_hdfs: str = ""
     # When the worker runs it on this machine, pages and other jobs get the processor first.
     low_priority: bool = False
+    # What Python takes in one task on a small input. A cluster is asked for more as that grows.
+    memory_mb: int = 1024
 
     def input_files(self) -> list[Path]:
         return [file for path in self.inputs for file in files_under(path)]

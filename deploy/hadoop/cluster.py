@@ -4,9 +4,10 @@ import json
 import os
 import socket
 import subprocess
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import asdict, astuple
 from pathlib import Path
+from typing import Self
 
 from . import network, processes, readiness, settings
 from .distribution import Distribution, find_or_install, require_plain_path
@@ -28,13 +29,15 @@ MANIFEST = "cluster.json"
 
 
 class Cluster:
+    daemons: Collection[str] = tuple(DAEMONS)
+
     def __init__(self, directory: Path) -> None:
         self.directory = directory.resolve()
         self.conf_dir = self.directory / "conf"
         self._children: dict[str, subprocess.Popen[bytes]] = {}
 
     @classmethod
-    def current(cls) -> "Cluster":
+    def current(cls) -> Self:
         """The cluster that HADOOP_CONF_DIR belongs to, or else the default one."""
         conf_dir = os.environ.get("HADOOP_CONF_DIR")
         if conf_dir and (Path(conf_dir).parent / MANIFEST).exists():
@@ -61,7 +64,7 @@ class Cluster:
         return pid if processes.working_dir(pid) == self._pid_file(daemon).parent else None
 
     def running(self) -> set[str]:
-        return {daemon for daemon in DAEMONS if self.pid(daemon)}
+        return {daemon for daemon in self.daemons if self.pid(daemon)}
 
     def up(self, *, open_network: bool = False) -> None:
         """Start whatever is not running, and return once the cluster can take a job."""
@@ -114,7 +117,7 @@ class Cluster:
         distribution, ports = find_or_install(), Ports.pick_free()
         for folder in ("logs", "tmp"):
             (self.directory / folder).mkdir(exist_ok=True)
-        settings.write(self.conf_dir, self.directory, distribution, ports, open_network)
+        self._write_settings(distribution, ports, open_network)
         manifest = {
             "hadoop_home": str(distribution.home),
             "java_home": str(distribution.java_home),
@@ -127,8 +130,16 @@ class Cluster:
                 "formatting HDFS",
                 [distribution.program("hdfs"), "namenode", "-format", "-nonInteractive"],
                 self.log("format"),
-                env={**os.environ, **self.environment()},
+                env=self._daemon_environment(),
             )
+
+    def _write_settings(self, distribution: Distribution, ports: Ports, open_network: bool) -> None:
+        files = settings.site_files(self.directory, distribution, ports)
+        files = settings.for_one_node(files, open_network)
+        settings.write(self.conf_dir, files, self.directory, distribution)
+
+    def _daemon_environment(self) -> dict[str, str]:
+        return {**os.environ, **self.environment()}
 
     def _has_lost_gateway(self) -> bool:
         manifest = json.loads((self.directory / MANIFEST).read_text())
@@ -148,13 +159,17 @@ class Cluster:
         if self._has_lost_gateway():
             raise SetupError("the cluster's network is down: run `up`")
         entering = network.entering(gateway) if gateway else []
+        command = [*entering, str(distribution.program(DAEMONS[daemon])), daemon]
+        self._spawn(daemon, command, self._daemon_environment())
+
+    def _spawn(self, daemon: str, command: Sequence[str | Path], env: dict[str, str]) -> None:
         pid_file = self._pid_file(daemon)
         pid_file.parent.mkdir(parents=True, exist_ok=True)
         with self.log(daemon).open("ab") as log:
             self._children[daemon] = subprocess.Popen(
-                [*entering, distribution.program(DAEMONS[daemon]), daemon],
+                command,
                 cwd=pid_file.parent,
-                env={**os.environ, **self.environment()},
+                env=env,
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
@@ -163,12 +178,14 @@ class Cluster:
         pid_file.write_text(f"{self._children[daemon].pid}\n")
 
     def _not_ready(self, daemons: Iterable[str]) -> list[str]:
-        running, ports = self.running(), self.ports
         for daemon in daemons:
-            if daemon not in running:
+            if not self.pid(daemon):
                 raise SetupError(f"{daemon} died: see {self.log(daemon)}")
+        return [daemon for daemon in daemons if not self._is_ready(daemon)]
+
+    def _is_ready(self, daemon: str) -> bool:
         listening = processes.listening_ports(self.pid(GATEWAY) or os.getpid())
-        return [name for name in daemons if not readiness.is_ready(name, ports, running, listening)]
+        return readiness.is_ready(daemon, self.ports, self.running(), listening)
 
     def _pid_file(self, daemon: str) -> Path:
         return self.directory / "run" / daemon / "pid"

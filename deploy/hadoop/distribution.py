@@ -43,7 +43,10 @@ class Distribution:
         if not class_archive.location(self.home).exists():
             return self.jvm_flags
         # YARN puts the task's folder first on CLASSPATH, which would disable the archive.
-        return [*self.jvm_flags, "-cp", f"{class_archive.classpath(self.home)}:$CLASSPATH"]
+        classpath = ["-cp", f"{class_archive.classpath(self.home)}:$CLASSPATH"]
+        # A quicker start. Not for clients, whose output the JVM's warning about it would spoil.
+        unverified = ["-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote"]
+        return [*self.jvm_flags, *unverified, *classpath]
 
 
 def find_or_install() -> Distribution:

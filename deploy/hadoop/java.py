@@ -18,6 +18,8 @@ JVM_FLAGS = (
     "-XX:+UseSerialGC",
     "-XX:-UsePerfData",
     "-Xms64m",
+    # Without its native library Hadoop starts `chmod` for every local file.
+    "-Djdk.lang.Process.launchMechanism=VFORK",
     # The JVM warns on stdout, where it would corrupt `hadoop fs -cat`.
     "-Xlog:disable",
 )

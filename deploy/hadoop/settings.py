@@ -14,8 +14,8 @@ Properties = dict[str, str | int | float | bool | Path]
 
 ANY_LOOPBACK_PORT = f"{LOOPBACK}:0"
 TASK_MB = 2048
-# Memory is only counted, not enforced. A master lingers for 5 s after its job, so it is booked
-# small, from a share of its own that is too small for a task.
+# On one node memory is only counted, not enforced. A master lingers for 5 s after its job, so it is
+# booked small, from a share of its own that is too small for a task.
 MASTER_MB = 256
 ALL_MASTERS_MB = TASK_MB - MASTER_MB
 
@@ -41,20 +41,59 @@ class Ports:
         return cls(*free_ports(len(fields(cls))))
 
 
+def site_files(
+    state_dir: Path,
+    distribution: Distribution,
+    ports: Ports,
+    master: str = LOOPBACK,
+    node: str = LOOPBACK,
+) -> dict[str, Properties]:
+    """For the host `node`, whose masters run on the host `master`."""
+    return {
+        "core-site": _core(state_dir, ports, master),
+        "hdfs-site": _hdfs(ports, master, node),
+        "yarn-site": _yarn(state_dir, distribution, ports, master, node),
+        "capacity-scheduler": _scheduler(),
+        "mapred-site": _mapreduce(distribution, ports, master),
+    }
+
+
+def for_one_node(files: dict[str, Properties], open_network: bool) -> dict[str, Properties]:
+    task_slots = min(max(len(os.sched_getaffinity(0)), 2), 4)
+    files["hdfs-site"] |= {"dfs.datanode.hostname": "localhost", "dfs.replication": 1}
+    files["yarn-site"] |= {
+        "yarn.nodemanager.resource.memory-mb": task_slots * TASK_MB + ALL_MASTERS_MB,
+        "yarn.scheduler.minimum-allocation-mb": MASTER_MB,
+        "yarn.scheduler.maximum-allocation-mb": task_slots * TASK_MB,
+        "yarn.nodemanager.pmem-check-enabled": False,
+        "yarn.nodemanager.vmem-check-enabled": False,
+        "yarn.nodemanager.container-monitor.enabled": False,
+    }
+    files["capacity-scheduler"] |= {
+        "yarn.scheduler.capacity.per-node-heartbeat.maximum-offswitch-assignments": 4
+    }
+    files["mapred-site"] |= {
+        # A master picks its own port, which the gateway can't know. Clients then ask YARN.
+        "mapreduce.job.am-access-disabled": not open_network,
+        "yarn.app.mapreduce.am.resource.mb": MASTER_MB,
+        "yarn.app.mapreduce.am.command-opts": "-Xmx512m",
+        "mapreduce.client.submit.file.replication": 1,
+    }
+    return files
+
+
 def write(
-    conf_dir: Path, state_dir: Path, distribution: Distribution, ports: Ports, open_network: bool
+    conf_dir: Path, files: dict[str, Properties], state_dir: Path, distribution: Distribution
 ) -> None:
+    """`state_dir` is as the daemons see it, and they find `conf_dir` there as `conf`."""
     conf_dir.mkdir(parents=True, exist_ok=True)
-    _write_xml(conf_dir / "core-site.xml", _core(state_dir, ports))
-    _write_xml(conf_dir / "hdfs-site.xml", _hdfs(ports))
-    _write_xml(conf_dir / "yarn-site.xml", _yarn(state_dir, distribution, ports))
-    _write_xml(conf_dir / "capacity-scheduler.xml", _scheduler())
-    _write_xml(conf_dir / "mapred-site.xml", _mapreduce(distribution, ports, open_network))
+    for name, properties in files.items():
+        _write_xml(conf_dir / f"{name}.xml", properties)
     shutil.copy(LOG_SETTINGS, conf_dir)
     jvm_flags = [
         *distribution.jvm_flags,
         f"-Djava.io.tmpdir={state_dir / 'tmp'}",
-        f"-Dlog4j.configuration={(conf_dir / LOG_SETTINGS.name).as_uri()}",
+        f"-Dlog4j.configuration={(state_dir / 'conf' / LOG_SETTINGS.name).as_uri()}",
     ]
     variables = {
         "JAVA_HOME": str(distribution.java_home),
@@ -69,9 +108,9 @@ def shell_exports(variables: dict[str, str]) -> str:
     return "".join(f"export {name}={shlex.quote(value)}\n" for name, value in variables.items())
 
 
-def _core(state_dir: Path, ports: Ports) -> Properties:
+def _core(state_dir: Path, ports: Ports, master: str) -> Properties:
     return {
-        "fs.defaultFS": f"hdfs://{LOOPBACK}:{ports.namenode}",
+        "fs.defaultFS": f"hdfs://{master}:{ports.namenode}",
         "hadoop.tmp.dir": state_dir / "data",
         # The default mapping forks `id` in every JVM.
         "hadoop.security.group.mapping": "org.apache.hadoop.security.NullGroupsMapping",
@@ -85,14 +124,12 @@ def _core(state_dir: Path, ports: Ports) -> Properties:
     }
 
 
-def _hdfs(ports: Ports) -> Properties:
+def _hdfs(ports: Ports, master: str, node: str) -> Properties:
     return {
-        "dfs.namenode.http-address": f"{LOOPBACK}:{ports.namenode_web}",
-        "dfs.datanode.address": f"{LOOPBACK}:{ports.datanode}",
+        "dfs.namenode.http-address": f"{master}:{ports.namenode_web}",
+        "dfs.datanode.address": f"{node}:{ports.datanode}",
         "dfs.datanode.ipc.address": ANY_LOOPBACK_PORT,
         "dfs.datanode.http.address": ANY_LOOPBACK_PORT,
-        "dfs.datanode.hostname": "localhost",
-        "dfs.replication": 1,
         "dfs.heartbeat.interval": "1s",
         "dfs.namenode.safemode.extension": 0,
         # Closing a file waits for the block's report, by default in steps from 400 ms.
@@ -101,31 +138,25 @@ def _hdfs(ports: Ports) -> Properties:
     }
 
 
-def _yarn(state_dir: Path, distribution: Distribution, ports: Ports) -> Properties:
-    task_slots = min(max(len(os.sched_getaffinity(0)), 2), 4)
-    node_mb = task_slots * TASK_MB + ALL_MASTERS_MB
+def _yarn(
+    state_dir: Path, distribution: Distribution, ports: Ports, master: str, node: str
+) -> Properties:
     return {
-        "yarn.resourcemanager.hostname": LOOPBACK,
-        "yarn.resourcemanager.address": f"{LOOPBACK}:{ports.resourcemanager}",
-        "yarn.resourcemanager.webapp.address": f"{LOOPBACK}:{ports.resourcemanager_web}",
-        "yarn.resourcemanager.scheduler.address": f"{LOOPBACK}:{ports.scheduler}",
-        "yarn.resourcemanager.resource-tracker.address": f"{LOOPBACK}:{ports.resource_tracker}",
+        "yarn.resourcemanager.hostname": master,
+        "yarn.resourcemanager.address": f"{master}:{ports.resourcemanager}",
+        "yarn.resourcemanager.webapp.address": f"{master}:{ports.resourcemanager_web}",
+        "yarn.resourcemanager.scheduler.address": f"{master}:{ports.scheduler}",
+        "yarn.resourcemanager.resource-tracker.address": f"{master}:{ports.resource_tracker}",
         "yarn.resourcemanager.admin.address": ANY_LOOPBACK_PORT,
-        "yarn.nodemanager.hostname": LOOPBACK,
-        "yarn.nodemanager.address": f"{LOOPBACK}:{ports.nodemanager}",
-        "yarn.nodemanager.webapp.address": f"{LOOPBACK}:{ports.nodemanager_web}",
-        "yarn.nodemanager.localizer.address": f"{LOOPBACK}:{ports.localizer}",
+        "yarn.nodemanager.hostname": node,
+        "yarn.nodemanager.address": f"{node}:{ports.nodemanager}",
+        "yarn.nodemanager.webapp.address": f"{node}:{ports.nodemanager_web}",
+        "yarn.nodemanager.localizer.address": f"{node}:{ports.localizer}",
         "yarn.nodemanager.aux-services": "mapreduce_shuffle",
         "yarn.nodemanager.local-dirs": state_dir / "containers",
         "yarn.nodemanager.log-dirs": state_dir / "logs/userlogs",
         "yarn.application.classpath": ",".join(distribution.container_classpath),
-        "yarn.nodemanager.resource.memory-mb": node_mb,
-        "yarn.scheduler.minimum-allocation-mb": MASTER_MB,
-        "yarn.scheduler.maximum-allocation-mb": task_slots * TASK_MB,
-        "yarn.nodemanager.pmem-check-enabled": False,
-        "yarn.nodemanager.vmem-check-enabled": False,
-        "yarn.nodemanager.container-monitor.enabled": False,
-        # By default a disk that is 90% full takes the only node out of service.
+        # By default a disk that is 90% full takes its node out of service.
         "yarn.nodemanager.disk-health-checker.max-disk-utilization-per-disk-percentage": 100,
         # Lets `yarn logs` fetch a failed task's stderr once the application has ended.
         "yarn.log-aggregation-enable": True,
@@ -146,32 +177,22 @@ def _scheduler() -> Properties:
         "yarn.scheduler.capacity.root.default.capacity": 100,
         "yarn.scheduler.capacity.maximum-am-resource-percent": 0.3,
         "yarn.scheduler.capacity.node-locality-delay": 0,
-        "yarn.scheduler.capacity.per-node-heartbeat.maximum-offswitch-assignments": 4,
     }
 
 
-def _mapreduce(distribution: Distribution, ports: Ports, open_network: bool) -> Properties:
+def _mapreduce(distribution: Distribution, ports: Ports, master: str) -> Properties:
     jvm_flags = " ".join(distribution.container_jvm_flags)
     return {
         "mapreduce.framework.name": "yarn",
         "mapreduce.application.classpath": ",".join(distribution.container_classpath),
-        # A master picks its own port, which the gateway can't know. Clients then ask YARN.
-        "mapreduce.job.am-access-disabled": not open_network,
         "mapreduce.shuffle.port": ports.shuffle,
-        "mapreduce.jobhistory.address": f"{LOOPBACK}:{ports.historyserver}",
-        "mapreduce.jobhistory.webapp.address": f"{LOOPBACK}:{ports.historyserver_web}",
+        "mapreduce.jobhistory.address": f"{master}:{ports.historyserver}",
+        "mapreduce.jobhistory.webapp.address": f"{master}:{ports.historyserver_web}",
         "mapreduce.jobhistory.admin.address": ANY_LOOPBACK_PORT,
         # As admin options, these survive a job that sets its own java.opts.
         "yarn.app.mapreduce.am.admin-command-opts": jvm_flags,
         "mapreduce.admin.map.child.java.opts": jvm_flags,
         "mapreduce.admin.reduce.child.java.opts": jvm_flags,
-        "yarn.app.mapreduce.am.resource.mb": MASTER_MB,
-        "yarn.app.mapreduce.am.command-opts": "-Xmx512m",
-        "mapreduce.map.memory.mb": TASK_MB,
-        "mapreduce.reduce.memory.mb": TASK_MB,
-        "mapreduce.map.java.opts": "-Xmx1g",
-        "mapreduce.reduce.java.opts": "-Xmx1g",
-        "mapreduce.task.io.sort.mb": 32,
         # Each task costs a JVM, so split a small input file no further.
         "mapreduce.job.maps": 1,
         "mapreduce.job.reduces": 2,
@@ -181,7 +202,6 @@ def _mapreduce(distribution: Distribution, ports: Ports, open_network: bool) -> 
         "mapreduce.reduce.speculative": False,
         "mapreduce.map.maxattempts": 2,
         "mapreduce.reduce.maxattempts": 2,
-        "mapreduce.client.submit.file.replication": 1,
         "mapreduce.client.progressmonitor.pollinterval": 100,
         "mapreduce.client.completion.pollinterval": 100,
         "yarn.app.mapreduce.am.scheduler.heartbeat.interval-ms": 50,

@@ -1,6 +1,7 @@
 """Run a command against real, throwaway servers, and return its exit status.
 
-With --hadoop, the servers and the command share a private network with no way out.
+With --hadoop, the servers and the command share a private network with no way out, and the
+cluster has two nodes that see neither this Python nor the checkout.
 """
 
 import argparse
@@ -12,10 +13,10 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from deploy.hadoop import distribution
-from deploy.hadoop.cluster import Cluster
 from deploy.hadoop.host import SetupError
 
 from . import MySQL, Redis, command, namespace
+from .hadoop import TwoNodeCluster
 from .mysql import StockMySQL
 from .server import Server
 
@@ -47,10 +48,9 @@ def run_with_servers(
                 server.start()
                 environment[variable] = server.url
             if arguments.hadoop:
-                cluster = Cluster(folder / "hadoop")
+                cluster = TwoNodeCluster(folder / "hadoop")
                 cleanup.callback(cluster.down)
-                # This network is private already.
-                cluster.up(open_network=True)
+                cluster.up()
                 environment.update(cluster.environment())
             return command.run(arguments.command, environment)
         finally:

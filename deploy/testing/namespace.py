@@ -11,6 +11,7 @@ from deploy.hadoop.network import set_up_loopback
 
 # Holds the id of the namespace that was left, so a stray value can't rename the real host.
 OUTER_NAMESPACE = "DEPLOY_TESTING_OUTER_NAMESPACE"
+SYSTEM_PATH = "/usr/sbin:/usr/bin:/sbin:/bin"
 
 
 def enter() -> None:
@@ -21,8 +22,9 @@ def enter() -> None:
         set_up_loopback()
         return
 
-    if shutil.which("unshare") is None:
-        raise SetupError("no unshare on PATH: install util-linux")
+    for program, package in (("unshare", "util-linux"), ("ip", "iproute2")):
+        if shutil.which(program, path=SYSTEM_PATH) is None:
+            raise SetupError(f"no {program} in {SYSTEM_PATH}: install {package}")
     unshare = ["unshare", "-n", "-u", *([] if os.geteuid() == 0 else ["-r"])]
     trial = subprocess.run([*unshare, "true"], capture_output=True, text=True, check=False)
     if trial.returncode != 0:

@@ -20,12 +20,12 @@ from hadoop.task import pack_arguments
 _ID = re.compile(rb"(?:tokens for job: job|Submitted application application)_(\d+_\d+)")
 _CAUSE = re.compile(rb"(?:^Error: |^Caused by: |Error Launching job : |Exception in thread )(.+)")
 _ENDING = re.compile(rb"failed with state .+")
-# Fetches the file that the task's line of the manifest names. mrjob's wrapper would also unpack
-# it, which its inline runner does not. $0 is the `hadoop` program.
-_WITH_WHOLE_FILE = (
-    'uri=$(cut -f 2) && file=input-${uri##*/} && "$0" fs -get "$uri" "$file" >&2'
-    ' && exec "$@" "$file" "$uri"'
+# Killed by YARN's check or by the kernel's, or the JVM's heap is full.
+_OUTGROWN = re.compile(
+    rb"beyond (the '\w+'|\w+) memory limit|subprocess failed with code 137"
+    rb"|Java heap space|GC overhead limit"
 )
+_MOST_MEMORY = re.compile(rb"maxContainerCapability: ?<memory:(\d+)")
 
 
 class HadoopError(Exception):
@@ -35,12 +35,9 @@ class HadoopError(Exception):
 class PreparedRunner(HadoopJobRunner):
     _current: ClassVar["PreparedRunner | None"] = None
 
-    def __init__(
-        self, task: list[str], caches: list[str], manifest: str, yarn: str, **options: Any
-    ) -> None:
+    def __init__(self, task: list[str], caches: list[str], yarn: str, **options: Any) -> None:
         super().__init__(**options)
         self._task, self._caches, self._yarn = task, caches, yarn
-        self._input_manifest_path = manifest or None
         self._application = ""
         self._cause = b""
         self._client: subprocess.Popen[bytes] | None = None
@@ -79,9 +76,11 @@ class PreparedRunner(HadoopJobRunner):
 
     def _script_args_for_step(self, step_num: int, mrc: str, input_manifest: Any = False) -> Any:
         command = [*self._task, pack_arguments(self._args_for_task(step_num, mrc))]
-        if input_manifest and mrc == "mapper":
-            return ["sh", "-c", _WITH_WHOLE_FILE, self.get_hadoop_bin()[0], *command]
-        return command
+        return [*command, "whole"] if input_manifest and mrc == "mapper" else command
+
+    def _uses_input_manifest(self) -> bool:
+        """Whole files reach their mappers as any input does: see hadoop.task."""
+        return False
 
     def _run_hadoop(self, hadoop_args: list[str], env: dict[str, str], record_callback: Any) -> Any:
         """Without mrjob's terminal, which would take the client out of this process group."""
@@ -103,6 +102,10 @@ class PreparedRunner(HadoopJobRunner):
 
     def _watched_lines(self, client: subprocess.Popen[bytes]) -> Iterator[bytes]:
         for line in client.stdout or ():
+            if _OUTGROWN.search(line):
+                report(outgrown=line.decode(errors="replace").strip()[:400])
+            elif match := _MOST_MEMORY.search(line):
+                report(most_memory=int(match[1]))
             if match := _ID.search(line):
                 self._application = f"application_{match[1].decode()}"
                 report(application=self._application)

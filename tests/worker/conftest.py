@@ -4,11 +4,11 @@ import pytest
 from django.db import connection
 
 from blogrec.core.registry import JOBS
-from deploy.hadoop.cluster import DAEMONS, Cluster
+from deploy.testing.hadoop import TwoNodeCluster
 from tests.factories import make_post, make_user, read
-from tests.worker.processes import Processes
+from tests.worker.processes import Processes, hanging
 from tests.worker.toy.files import Files
-from tests.worker.toy.roll_up import RollUp, Total, marker
+from tests.worker.toy.roll_up import RollUp, Total
 from worker.pipeline import run_job
 from worker.stages import Runner
 
@@ -41,15 +41,20 @@ def files_job(db, monkeypatch, tmp_path):
 
 @pytest.fixture
 def time_ends_on_hang(monkeypatch):
-    """The run's time is up once its task hangs, however long a busy machine takes to get there."""
-    watch = Runner._watch
+    """The run's time is up once its task hangs, however long a busy machine takes to get there.
+
+    Gives the pids of the tasks that were seen to hang.
+    """
+    watch, seen = Runner._watch, []
 
     def watch_marker(runner, *arguments):
-        if marker().exists():
+        if pid := hanging():
+            seen.append(pid)
             runner.deadline = 0
         watch(runner, *arguments)
 
     monkeypatch.setattr(Runner, "_watch", watch_marker)
+    return seen
 
 
 @pytest.fixture
@@ -61,7 +66,7 @@ def processes(transactional_db, tmp_path):
 
 @pytest.fixture
 def cluster():
-    found = Cluster.current()
+    found = TwoNodeCluster.current()
     assert "HADOOP_CONF_DIR" in os.environ and found.running(), "Run `make test-hadoop`."
     yield found
-    found.start(*DAEMONS)
+    found.start(*found.daemons)

@@ -32,8 +32,19 @@ def site_variables():
 
 def hanging_pid():
     """Wait until a run hangs where it was told to."""
-    assert wait_until(lambda: marker().exists() and marker().read_text(), PATIENCE)
-    return int(marker().read_text())
+    assert wait_until(hanging, PATIENCE)
+    return hanging()
+
+
+def hanging():
+    """The pid of what hangs, if anything does."""
+    if settings.JOB_RUNNER == "local":
+        return int(marker().read_text() or 0) if marker().exists() else 0
+    for process in psutil.process_iter():
+        with suppress(psutil.Error):
+            if process.name() == "sleep" and process.environ().get("HANGING") == str(marker()):
+                return process.pid
+    return 0
 
 
 def is_gone(pid):

@@ -22,11 +22,13 @@ def manage(action, folder):
     subprocess.run(command, check=True)
 
 
-def test_it_runs_a_job_and_listens_on_loopback_alone(tmp_path):
+def test_it_runs_a_job_and_listens_on_loopback_alone(tmp_path, monkeypatch):
+    monkeypatch.delenv("HADOOP_USER_NAME")
     before, cluster = listening(), Cluster(tmp_path / "cluster")
     try:
         manage("up", cluster.directory)
-        site = Site(tmp_path / "site", {"BLOGREC_RUNNER": "hadoop", **cluster.environment()})
+        variables = {"BLOGREC_RUNNER": "hadoop", "BLOGREC_HADOOP_PYTHON": sys.executable}
+        site = Site(tmp_path / "site", variables | cluster.environment())
         (friends := tmp_path / "friends.csv").write_text("user,friend\nann,bob\nbob,cat\n")
         for arguments in (["migrate"], ["import_friends", friends]):
             assert site.command(*arguments).returncode == 0

@@ -4,16 +4,27 @@ import subprocess
 
 import requests
 
-from deploy.hadoop.cluster import Cluster
+from deploy.testing.hadoop import MASTER, TwoNodeCluster
+
+
+def _get(path):
+    port = TwoNodeCluster.current().ports.resourcemanager_web
+    with requests.Session() as session:
+        session.trust_env = False
+        return session.get(f"http://{MASTER}:{port}/ws/v1/cluster/{path}", timeout=30).json()
 
 
 def application(application_id):
-    url = f"http://127.0.0.1:{Cluster.current().ports.resourcemanager_web}/ws/v1/cluster/apps"
-    with requests.Session() as session:
-        session.trust_env = False
-        return session.get(f"{url}/{application_id}", timeout=30).json()["app"]
+    """Empty until it is submitted."""
+    return _get(f"apps/{application_id}").get("app", {})
+
+
+def masters_hosts(application_id):
+    """Where each attempt at the application had its master."""
+    attempts = _get(f"apps/{application_id}/appattempts")["appAttempts"]["appAttempt"]
+    return [attempt["nodeId"].partition(":")[0] for attempt in attempts]
 
 
 def hdfs(*arguments):
-    program = Cluster.current().environment()["HADOOP_HOME"] + "/bin/hadoop"
+    program = TwoNodeCluster.current().environment()["HADOOP_HOME"] + "/bin/hadoop"
     return subprocess.check_output([program, "fs", *arguments], text=True)

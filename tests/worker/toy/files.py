@@ -10,7 +10,8 @@ BINARY = bytes(range(256)) + b"\r\n\t\n"
 class Files(Job):
     name = "files"
     interval = 3600
-    fault = keep_in_hdfs = ""
+    fault = keep_in_hdfs = look_for = ""
+    memory_mb = Stage.memory_mb
 
     def __init__(self, folder):
         self.shards, self.words = folder / "my shards", folder / "my words"
@@ -26,10 +27,11 @@ class Files(Job):
             "describe",
             "tests.worker.toy.count_views:DescribeFiles",
             [self.shards],
-            {"fault": self.fault},
+            {"fault": self.fault, "look-for": self.look_for},
             shipped={"words": self.words},
             whole_files=True,
             keep_in_hdfs=self.keep_in_hdfs,
+            memory_mb=self.memory_mb,
         )
         return Plan([stage], len(stage.input_files()))
 
