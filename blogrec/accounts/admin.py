@@ -9,15 +9,17 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
-from rest_framework.authtoken.admin import TokenAdmin
+from rest_framework.authtoken.admin import TokenProxy  # type: ignore[attr-defined]
 
 from blogrec.accounts import actions, roles
+from blogrec.accounts.actions import PROFILE_FIELDS
 from blogrec.accounts.models import User
 from blogrec.accounts.queries import meant_username
 from blogrec.core.admin_base import CascadingAdmin
 
-# Its form would otherwise list every user.
-TokenAdmin.autocomplete_fields = ["user"]
+# Importing its module has registered it. Its pages show and issue tokens, and a token acts as its
+# account with no password or code.
+admin.site.unregister(TokenProxy)
 _STANDING = ["is_active", "is_trusted", "is_staff", "is_superuser"]
 
 
@@ -36,13 +38,14 @@ class _UserForm(UserChangeForm[User]):
 @admin.register(User)
 class UserAdmin(CascadingAdmin, BaseUserAdmin[Any]):
     form = _UserForm
+    actions = ["revoke_tokens"]
     list_display = ["username", "nickname", "email", "is_active", "is_staff", "date_joined"]
     list_filter = ["is_active", "is_staff", "date_joined"]
     search_fields = ["username", "nickname", "email"]
     readonly_fields = ["last_login", "date_joined", "unconfirmed_email", "role"]
     fieldsets = [
         (None, {"fields": ["username", "password", "last_login", "date_joined"]}),
-        (_("Profile"), {"fields": [*actions.PROFILE_FIELDS, "unconfirmed_email", "avatar"]}),
+        (_("Profile"), {"fields": [*PROFILE_FIELDS, "unconfirmed_email", "avatar"]}),
         (
             _("Permissions"),
             {"fields": ["role", *_STANDING, "groups", "user_permissions"]},
@@ -53,6 +56,12 @@ class UserAdmin(CascadingAdmin, BaseUserAdmin[Any]):
     def role(self, user: User) -> str:
         url = reverse("roles", query={"q": user.username})
         return format_html('<a href="{}">{}</a>', url, roles.role_of(user).label)
+
+    @admin.action(description=_("Revoke the API tokens"), permissions=["change"])
+    def revoke_tokens(self, request: HttpRequest, users: QuerySet[User]) -> None:
+        for user in users.iterator():
+            actions.revoke_token(user)
+        self.message_user(request, _("These accounts now have no API token."))
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         rows, counts, forbidden, protected = super().get_deleted_objects(objs, request)

@@ -54,7 +54,7 @@ admin.site.unregister(User)
 @admin.register(User)
 class ModeratedUserAdmin(UserAdmin):
     list_display = [*UserAdmin.list_display, "review"]
-    actions = ["issue_links"]
+    actions = [*UserAdmin.actions, "issue_links"]
 
     def has_moderate_permission(self, request: HttpRequest) -> bool:
         return is_moderator(request.user)

@@ -123,6 +123,18 @@ def test_a_new_account_and_a_reset_password_that_revokes_the_token(boss, client)
     assert client.get("/api/v1/me/", headers=token).status_code == 401
 
 
+def test_staff_can_revoke_a_token_but_not_see_or_issue_one(boss, client):
+    user, pages = make_user(), "/admin/authtoken/tokenproxy/"
+    token = {"Authorization": f"Token {issue_token(user)}"}
+    assert boss.get(pages).status_code == 404
+    assert boss.post(f"{pages}add/", {"user": make_user("other").pk}).status_code == 404
+    selection = {"action": "revoke_tokens", "_selected_action": user.pk}
+    staff_with("view_user").post(url(type(user), "changelist"), selection)
+    assert client.get("/api/v1/me/", headers=token).status_code == 200
+    boss.post(url(type(user), "changelist"), selection)
+    assert client.get("/api/v1/me/", headers=token).status_code == 401
+
+
 def test_a_failed_run_says_why(boss):
     run = Run.objects.create(
         job="recommend",
