@@ -1,5 +1,4 @@
 from django.apps import AppConfig
-from django.contrib.auth.signals import user_logged_in
 from django.utils.translation import gettext_lazy as _
 
 from blogrec.core.schedule import every_hour
@@ -10,10 +9,11 @@ class RecommendConfig(AppConfig):
     verbose_name = _("Recommendations")
 
     def ready(self) -> None:
+        from blogrec.behavior.actions import guest_signing_in
         from blogrec.blog.relabeling import relabeling
         from recommend import receivers
         from recommend.interests.removed import follow_merge
 
         every_hour.connect(receivers.tidy)
-        user_logged_in.connect(receivers.keep_personalization_off)
+        guest_signing_in.connect(receivers.hand_over)
         relabeling.connect(follow_merge)

@@ -2,10 +2,8 @@
 
 from typing import Any
 
-from django.http import HttpRequest
-
 from blogrec.accounts.models import User
-from blogrec.behavior.readers import IMPERSONAL_SESSION_KEY, Reader
+from blogrec.behavior.readers import Reader
 
 
 def tidy(**_: Any) -> None:
@@ -16,9 +14,14 @@ def tidy(**_: Any) -> None:
     votes.count()
 
 
-def keep_personalization_off(request: HttpRequest, user: User, **_: Any) -> None:
-    """A guest's reads pass to the account that they sign in to, so their refusal does too."""
-    if request.session.pop(IMPERSONAL_SESSION_KEY, False):
-        from recommend.interests.actions import set_personalized
+def hand_over(guest: Reader, user: User, **_: Any) -> None:
+    """A guest's reads pass to the account that they sign in to, so their refusal does too.
 
-        set_personalized(Reader(user), False)
+    What the guest was shown is erased, since the account could neither download nor delete it.
+    """
+    from recommend.interests import actions
+
+    if not guest.is_personalized:
+        actions.set_personalized(Reader(user), False)
+        actions.set_personalized(guest, True)
+    actions.forget_showings(guest)

@@ -6,10 +6,12 @@ from functools import lru_cache
 from typing import Any
 
 from crawlerdetect import CrawlerDetect
+from django.contrib.auth.models import AnonymousUser
 from django.contrib.sessions.backends.base import SessionBase
 from django.core.exceptions import PermissionDenied
 from django.db import IntegrityError, transaction
 from django.db.models import F, QuerySet
+from django.dispatch import Signal
 from django.utils import timezone
 
 from blogrec.accounts.models import User
@@ -28,6 +30,8 @@ from blogrec.notifications.models import Notification
 # Guests cost nothing to make up, so only so many from one address count for a post.
 GUESTS_AN_ADDRESS = 5
 _POSTS_AT_ONCE = 500
+# Sent with the `guest` and the `user`, at every kind of sign-in.
+guest_signing_in = Signal()
 
 
 def record_read(reader: Reader, post: Post, user_agent: str = "") -> None:
@@ -129,6 +133,7 @@ def delete_event(event: Event | GuestEvent) -> None:
 
 def adopt_guest_events(session: SessionBase, user: User) -> None:
     """Move what the session's guest did to their account, counting each thing once."""
+    guest_signing_in.send(None, guest=Reader(AnonymousUser(), session), user=user)
     if not (guest := session.pop(GUEST_SESSION_KEY, None)):
         return
     guest_events = GuestEvent.objects.filter(guest=guest)
@@ -145,7 +150,7 @@ def adopt_guest_events(session: SessionBase, user: User) -> None:
             Event.objects.bulk_create(
                 Event(user=user, post_id=row.post_id, kind=row.kind, time=row.time) for row in new
             )
-            finished = [row.post_id for row in rows if row.finished]
+            finished = [row.post_id for row in rows if row.finished and user.is_personalized]
             user.event_set.filter(post__in=finished, kind=Kind.VIEW).update(finished=True)
             twice = [row for row in rows if (row.post_id, row.kind) in own and row.is_counted]
             not_yet = [row for row in new if not row.is_counted]

@@ -30,7 +30,12 @@ def set_personalized(reader: Reader, wanted: bool) -> None:
         reader.session.pop(IMPERSONAL_SESSION_KEY, None)
     elif reader.session is not None:
         reader.session[IMPERSONAL_SESSION_KEY] = True
-    if reader.key and not wanted:
+    if not wanted:
+        forget_showings(reader)
+    start_anew(reader)
+
+
+def forget_showings(reader: Reader) -> None:
+    if reader.key:
         shown.forget(reader.key)
         votes.forget(reader.key)
-    start_anew(reader)

@@ -123,7 +123,8 @@ def test_removing_and_switching_off_change_the_list(clubs, api, client, algorith
     assert titles(client)[0].startswith("rust 7" if algorithm == "default" else "tea")
 
 
-def test_a_guests_switch_holds_and_passes_to_their_account(api):
+@pytest.mark.parametrize("way_in", ["/sign-in/", "/api/v1/auth/token/"])
+def test_a_guests_switch_holds_and_passes_to_their_account(api, way_in):
     post, guest, ann = make_post(), Client(enforce_csrf_checks=True), make_user("ann")
     read(make_user("bob"), make_post("Other"))
     guest.get(post.get_absolute_url())
@@ -134,6 +135,20 @@ def test_a_guests_switch_holds_and_passes_to_their_account(api):
     shown.gathered.store()
     assert not ShownPosts.objects.exists()
 
-    guest.post("/sign-in/", form | {"username": "ann", "password": PASSWORD})
+    guest.post(way_in, form | {"username": "ann", "password": PASSWORD})
     assert api(ann).get("me/personalization/").json() == {"enabled": False}
     assert not ann.event_set.get().finished
+
+
+def test_signing_in_leaves_no_record_of_the_guest(api, client):
+    post, ann = make_post(), make_user("ann")
+    make_post("Other")
+    api(ann).put("me/personalization/", {"enabled": False})
+    client.put(f"/api/v1/posts/{post.pk}/like/")
+    client.post(f"/api/v1/posts/{post.pk}/finished/")
+    client.get("/for-you/")
+    shown.gathered.store()
+    assert ShownPosts.objects.count() == 1
+    client.post("/sign-in/", {"username": "ann", "password": PASSWORD})
+    assert not ShownPosts.objects.exists()
+    assert list(ann.event_set.values_list("finished", flat=True)) == [False, False]
