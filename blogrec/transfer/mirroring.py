@@ -6,6 +6,7 @@ from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from blogrec.blog.importing import reload_lists_on_commit
 from blogrec.blog.models import Post
 from blogrec.core.bulk import batches
 from blogrec.core.files import BadInput
@@ -53,3 +54,4 @@ def _make_drafts(keys: list[str]) -> None:
     for origin in ImportedPost.objects.filter(post__in=public):
         note_as_draft(Post.objects.get(pk=origin.pk), origin)
     public.update(status=Post.Status.DRAFT, revision=F("revision") + 1, updated_at=timezone.now())
+    reload_lists_on_commit()

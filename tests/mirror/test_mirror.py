@@ -135,7 +135,9 @@ def test_a_deleted_post_is_hidden_until_its_file_is_back(
     def public(path=folder, *options):
         with django_capture_on_commit_callbacks(execute=True):
             command("import_posts", path, "--mirror", BLOG, *options)
-        return {post["title"] for post in Client().get("/api/v1/posts/").json()["results"]}
+        page = Client().get("/api/v1/posts/").json()
+        assert page["count"] == len(page["results"])
+        return {post["title"] for post in page["results"]}
 
     make_post("Written here")
     # As the first release left it.
