@@ -13,6 +13,7 @@ import threading
 import time
 from collections import Counter
 from datetime import timedelta
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
@@ -51,7 +52,8 @@ def fill(subscribers: int, accounts: int) -> None:
     from blogrec.subscriptions.models import WEEK, Subscriber
 
     chance, now = random.Random(1), timezone.now()
-    words = [f"word{n}" for n in range(2000)]
+    english = [f"word{n}" for n in range(2000)]
+    chinese = [chr(0x4E00 + 7 * n) + "文章数据网络"[n % 6] for n in range(2000)]
     authors = [User.objects.create(username=f"author{n}") for n in range(20)]
     posts = [
         create_post(
@@ -61,7 +63,7 @@ def fill(subscribers: int, accounts: int) -> None:
             status="published",
             published_at=now - timedelta(days=1 if n < NEW_POSTS else 40, hours=n),
         )
-        for n in range(POSTS)
+        for n, words in zip(range(POSTS), cycle([english, chinese]))
     ]
     emails = [f"reader{n}@example.org" for n in range(subscribers)]
     User.objects.bulk_create(User(username=email, email=email) for email in emails[:accounts])

@@ -59,7 +59,8 @@ def speed(users: int, friendships: int, hub: int, repeats: int) -> None:
     print(f"{len(pairs):,} friendships; the most friends: {np.bincount(pairs.ravel()).max():,}")
     with scratch_site() as home:
         np.save(home / "pairs.npy", pairs)
-        np.savetxt(home / "pairs.csv", pairs, "u%d,u%d", header="user,friend", comments="")
+        lines = (f"{_name(one)},{_name(other)}\n" for one, other in pairs.tolist())
+        (home / "pairs.csv").write_text("user,friend\n" + "".join(lines), "utf-8")
         print(f"import_friends: {blogrec('import_friends', home / 'pairs.csv')}")
         django.setup()
         from blogrec.core.models import Run
@@ -78,7 +79,11 @@ def speed(users: int, friendships: int, hub: int, repeats: int) -> None:
         report("peak MB", max(cost.peak_mb for cost in ours), 2048, 1)
         by_friends = np.argsort(np.bincount(pairs.ravel()))
         for who, place in (("the median user", len(by_friends) // 2), ("the best connected", -1)):
-            print(f"suggestions for {who}: {_serving_seconds(f'u{by_friends[place]}'):.3f} s")
+            print(f"suggestions for {who}: {_serving_seconds(_name(by_friends[place])):.3f} s")
+
+
+def _name(user: int) -> str:
+    return f"u{user}" if user % 3 else f"读者{user}"
 
 
 def _serving_seconds(username: str) -> float:

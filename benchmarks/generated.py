@@ -26,5 +26,7 @@ def write_events(path: Path, events: int, users: int, posts: int) -> None:
         }
     )
     frame = frame.unique(["user", "post", "event"], keep="first", maintain_order=True).head(events)
-    named = frame.with_columns(user=pl.format("u{}", "user"), post=pl.format("p{}", "post"))
+    # A name is one character and a number, and every third user's is Chinese.
+    sign = pl.when(pl.col("user") % 3 == 0).then(pl.lit("客")).otherwise(pl.lit("u"))
+    named = frame.with_columns(user=pl.format("{}{}", sign, "user"), post=pl.format("p{}", "post"))
     named.write_csv(path)

@@ -36,8 +36,8 @@ def write_markdown(home: Path, texts: list[str]) -> Path:
     folder.mkdir(parents=True)
     for n, text in enumerate(texts):
         (folder / f"post-{n}.md").write_text(
-            f"---\ntitle: Post {n}\ndate: 2020-01-{n % 28 + 1:02} 10:00:00\nauthor: user{n % 50}\n"
-            f"categories: [topic{n % 20}]\ntags: [tag{n % 500}, tag{n % 37}]\n---\n{text}",
+            f"---\ntitle: 文章 {n}\ndate: 2020-01-{n % 28 + 1:02} 10:00:00\nauthor: user{n % 50}\n"
+            f"categories: [topic{n % 20}]\ntags: [标签{n % 500}, tag{n % 37}]\n---\n{text}",
             "utf-8",
         )
     return home / "blog"
@@ -48,7 +48,7 @@ def write_wordpress(home: Path, texts: list[str]) -> Path:
     with (home / "export.xml").open("w", encoding="utf-8") as file:
         file.write('<rss xmlns:wp="http://wordpress.org/export/1.2/" xmlns:content="c"><channel>')
         file.writelines(
-            f"<item><title>Post {n}</title><link>/old/{n}</link><wp:post_id>{n}</wp:post_id>"
+            f"<item><title>文章 {n}</title><link>/old/{n}</link><wp:post_id>{n}</wp:post_id>"
             f"<wp:status>publish</wp:status><wp:post_type>post</wp:post_type>"
             f"<content:encoded>{contents[text]}</content:encoded></item>\n"
             for n, text in enumerate(texts)
