@@ -5,6 +5,7 @@ import hypothesis
 import pytest
 from django.conf import settings as django_settings
 from django.contrib.auth.models import Permission
+from django.contrib.staticfiles.handlers import StaticFilesHandler
 from django.test import override_settings
 
 from hadoop.runners.local import ForkingRunner
@@ -25,6 +26,12 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "model_folder" in item.fixturenames:
             item.add_marker("model")
+
+
+@pytest.fixture(autouse=True)
+def own_static_files(monkeypatch):
+    """A live server would answer for them itself, and it knows no hashed address."""
+    monkeypatch.setattr(StaticFilesHandler, "_should_handle", lambda *_: False)
 
 
 @pytest.fixture(autouse=True)
