@@ -24,6 +24,8 @@ from worker.stages import file_version
 
 # The settings' defaults. Only the superuser can make them; others get the same in their home.
 _MAY_MOVE_HOME = ("/blogrec", "/ana/phone")
+# Spares this process's later runs the refusal.
+_moved: dict[str, str] = {}
 # During an upgrade, workers differ.
 _PYTHONS_KEPT = 3
 
@@ -57,12 +59,15 @@ class RunFiles:
         return f"{self._root}/{self._run.job}/files"
 
     def create(self) -> None:
+        root = settings.HADOOP_ROOT
         try:
-            self._create_under(settings.HADOOP_ROOT)
+            self._create_under(_moved.get(root, root))
         except Refused as refusal:
-            if settings.HADOOP_ROOT not in _MAY_MOVE_HOME:
+            if root not in _MAY_MOVE_HOME:
                 raise
-            self._create_under(f"/user/{refusal.user}{settings.HADOOP_ROOT}")
+            home = f"/user/{refusal.user}{root}"
+            self._create_under(home)
+            _moved[root] = home
 
     def _create_under(self, root: str) -> None:
         self._root = hdfs_uri(root)

@@ -145,7 +145,9 @@ class StreamingRunner(Runner):
             except _TooMuchAsked:
                 self.run.log += f"This cluster gives a task {self._most_memory} MB at most.\n"
         if needed:
-            counters[-1].setdefault(COUNTER_GROUP, {})[task_memory.RAISED_COUNTER] = asked
+            counters[-1].setdefault(COUNTER_GROUP, {})[task_memory.RAISED_COUNTER] = min(
+                needed, asked
+            )
         return counters
 
     def _submit(self, stage: Stage, megabytes: int) -> Counters:

@@ -68,5 +68,6 @@ def processes(transactional_db, tmp_path):
 def cluster():
     found = TwoNodeCluster.current()
     assert "HADOOP_CONF_DIR" in os.environ and found.running(), "Run `make test-hadoop`."
-    yield found
+    # Whatever an earlier test has killed.
     found.start(*found.daemons)
+    return found
