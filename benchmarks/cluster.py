@@ -144,11 +144,11 @@ def cost_of_a_stage() -> float:
     return min(min(each.seconds, each.cpu_seconds) for each in runs)
 
 
-def main(home: Path, on_cluster: list[str]) -> None:
+def main(home: Path, on_cluster: list[str], stage_seconds: float | None) -> None:
     blogrec("fetch_model")
     blogrec("load_demo")
     django.setup()
-    a_stage = cost_of_a_stage()
+    a_stage = stage_seconds or cost_of_a_stage()
     small = {case: run("local", *case) for case in CASES}
     # The demo is work enough for the text model.
     verdicts = {CASES[0]: verdict(a_stage, Stages(), small[CASES[0]])}
@@ -167,5 +167,6 @@ if __name__ == "__main__":
     parser.add_argument(
         "on_cluster", nargs="*", metavar="JOB", help="jobs or algorithms to run large on YARN too"
     )
+    parser.add_argument("--stage-seconds", type=float, help="if known; no cluster is needed then")
     with scratch_site() as site_home:
-        main(site_home, parser.parse_args().on_cluster)
+        main(site_home, **vars(parser.parse_args()))

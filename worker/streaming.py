@@ -145,9 +145,8 @@ class StreamingRunner(Runner):
             except _TooMuchAsked:
                 self.run.log += f"This cluster gives a task {self._most_memory} MB at most.\n"
         if needed:
-            counters[-1].setdefault(COUNTER_GROUP, {})[task_memory.RAISED_COUNTER] = min(
-                needed, asked
-            )
+            ours = counters[-1].setdefault(COUNTER_GROUP, {})
+            ours[task_memory.RAISED_COUNTER] = min(needed, asked)
         return counters
 
     def _submit(self, stage: Stage, megabytes: int) -> Counters:
