@@ -60,7 +60,10 @@ class NamedUserSerializer(serializers.Serializer[None]):
 
 
 class RecommendationsView(SuggestionsView):
-    @extend_schema(parameters=[NamedUserSerializer], responses=SuggestionSerializer(many=True))
+    @extend_schema(
+        parameters=[NamedUserSerializer],
+        responses={200: SuggestionSerializer(many=True), 403: None},
+    )
     def get(self, request: Request) -> Response:
         """What the caller should read next, best first. Open to guests.
 

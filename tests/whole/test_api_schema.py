@@ -17,6 +17,13 @@ def test_schema_is_valid_without_warnings_and_describes_errors():
     assert "content" in schema["paths"]["/api/v1/reports/"]["post"]["responses"]["404"]
     upload = schema["paths"]["/api/v1/images/"]["post"]["requestBody"]
     assert list(upload["content"]) == ["multipart/form-data"]
+    # With no mail server, and for someone else's suggestions.
+    assert "content" in schema["paths"]["/api/v1/me/mail/"]["get"]["responses"]["404"]
+    assert "content" in schema["paths"]["/api/v1/recommendations/"]["get"]["responses"]["403"]
+    assert (
+        "format"
+        not in schema["components"]["schemas"]["Account"]["properties"]["unconfirmed_email"]
+    )
 
 
 def test_schema_is_served_and_every_route_answers_options(api, guest):

@@ -75,7 +75,7 @@ class SubscribeView(ApiView):
     serializer_class = SubscribeSerializer
     write_scope = "subscribe"
 
-    @extend_schema(responses={202: None})
+    @extend_schema(responses={202: None, 404: None})
     def post(self, request: Request) -> Response:
         """Mail a link that confirms. The answer is the same for every address."""
         require_mail_server()
@@ -102,6 +102,7 @@ class UnsubscribeView(ConfirmView):
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 
+@extend_schema(responses={200: MailChoicesSerializer, 404: None})
 class MailChoicesView(ApiView):
     permission_classes = [IsAuthenticated]
     serializer_class = MailChoicesSerializer

@@ -67,12 +67,13 @@ class AutoSchema(openapi.AutoSchema):
         applies = {
             "401": not self._ignores_credentials(),
             "403": self.method not in SAFE_METHODS or {} not in operation.get("security", []),
-            "404": "parameters" in operation or "404" in operation["responses"],
+            "404": "parameters" in operation,
             "409": self.path.endswith(_VERSIONED) and "requestBody" in operation,
             "413": "requestBody" in operation,
             "415": "requestBody" in operation,
         }
-        return [code for code in _MEANINGS if applies.get(code, True)]
+        declared = operation["responses"]
+        return [code for code in _MEANINGS if code in declared or applies.get(code, True)]
 
     def _error_response(self, code: str) -> dict[str, Any]:
         name, schema = ("InvalidInput", _INVALID_INPUT) if code == "400" else ("Error", _ERROR)

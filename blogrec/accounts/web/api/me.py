@@ -28,6 +28,7 @@ class AccountSerializer(AuthorSerializer):
     language = LanguageField(help_text="Of pages and mail. Blank follows the browser.")
     suggestion_language = LanguageField(ALL_LANGUAGES, help_text="Blank follows what you read.")
     role = serializers.SerializerMethodField(help_text=", ".join(Role.values))
+    unconfirmed_email = serializers.CharField(read_only=True, help_text="Empty if there is none.")
 
     class Meta(AuthorSerializer.Meta):
         fields = [*AuthorSerializer.Meta.fields, *actions.PROFILE_FIELDS, "date_joined", "is_staff"]
