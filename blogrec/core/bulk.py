@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connection, connections, models, transaction
+from django.db.models.constants import OnConflict
 
 T = TypeVar("T")
 
@@ -37,6 +38,8 @@ def insert_rows(
     fields: Sequence[str],
     rows: Iterable[Sequence[Any]],
     shared: Mapping[str, Any] | None = None,
+    *,
+    ignore_conflicts: bool = False,
 ) -> None:
     """Insert rows of database-ready values. Other fields take `shared` or their defaults."""
     template = model(**(shared or {}))
@@ -46,7 +49,8 @@ def insert_rows(
     constants = [f.get_db_prep_save(f.pre_save(template, True), connection) for f in constant]
     quote = connection.ops.quote_name
     columns = [quote(str(field.column)) for field in [*varying, *constant]]
-    statement = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(columns)}) VALUES "
+    insert = connection.ops.insert_statement(OnConflict.IGNORE if ignore_conflicts else None)
+    statement = f"{insert} {quote(model._meta.db_table)} ({', '.join(columns)}) VALUES "
     placeholders = f"({', '.join(['%s'] * len(columns))})"
     if constants:
         rows = ((*row, *constants) for row in rows)

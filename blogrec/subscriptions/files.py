@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import UploadedFile
 from django.core.validators import validate_email
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from blogrec.core.bulk import batches
+from blogrec.core.bulk import batches, insert_rows, values_by_key
 from blogrec.core.files import BadInput, decoded
 from blogrec.core.languages import language_named
 from blogrec.subscriptions import queries
@@ -59,33 +59,27 @@ def import_subscribers(file: UploadedFile) -> Imported:
         rows = _read(decoded(file.read()), bool(_FILE_OF_LEAVERS.match(file.name or "")))
     except BadInput as error:
         raise ValidationError({"file": str(error)}) from None
-    added = already = 0
-    first_digest, accounts = timezone.now() + WEEK, queries.accounts_at(rows)
+    accounts, everyone = queries.accounts_at(rows), Subscriber.objects.all()
+    first_digest = connection.ops.adapt_datetimefield_value(timezone.now() + WEEK)
+    # Worked out before the transaction, which holds up every other writer on SQLite.
+    known = values_by_key(everyone, "email", rows)
+    marks = {fingerprint(email): email for email in rows if email not in known}
+    erased = values_by_key(Erased.objects.all(), "fingerprint", marks)
+    new = [
+        (email, accounts.get(email), row.language, first_digest if row.wants_mail else None)
+        for email in sorted(email for mark, email in marks.items() if mark not in erased)
+        for row in [rows[email]]
+    ]
+    # What someone chose here is newer than any file.
+    imported = everyone.filter(source=Subscriber.Source.IMPORT)
     with transaction.atomic():
-        for emails in batches(rows, 500):
-            known = Subscriber.objects.filter(email__in=emails)
-            # What someone chose here is newer than any file.
-            leaving = [email for email in emails if not rows[email].wants_mail]
-            known.filter(email__in=leaving, source=Subscriber.Source.IMPORT).update(
-                next_digest_at=None
-            )
-            states = dict(known.values_list("email", "next_digest_at"))
-            erased = Erased.objects.filter(fingerprint__in=map(fingerprint, emails))
-            gone = set(erased.values_list("fingerprint", flat=True))
-            new = [
-                Subscriber(
-                    email=email,
-                    user_id=accounts.get(email),
-                    language=rows[email].language,
-                    source=Subscriber.Source.IMPORT,
-                    next_digest_at=first_digest if rows[email].wants_mail else None,
-                )
-                for email in emails
-                if email not in states and fingerprint(email) not in gone
-            ]
-            Subscriber.objects.bulk_create(new, ignore_conflicts=True)
-            added += sum(one.is_subscribed for one in new)
-            already += sum(map(bool, states.values()))
+        for ids in batches(pk for email, pk in known.items() if not rows[email].wants_mail):
+            imported.filter(pk__in=ids).update(next_digest_at=None)
+        columns = ["email", "user", "language", "next_digest_at"]
+        shared = {"source": Subscriber.Source.IMPORT}
+        insert_rows(Subscriber, columns, new, shared, ignore_conflicts=True)
+    added = sum(bool(digest) for *_rest, digest in new)
+    already = sum(map(bool, values_by_key(everyone, "email", known, "next_digest_at").values()))
     return Imported(added, already, len(rows) - added - already)
 
 
