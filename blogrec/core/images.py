@@ -7,7 +7,9 @@ import hashlib
 import io
 import re
 import tempfile
+import threading
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -29,6 +31,8 @@ URL_LENGTH = 100
 _FORMATS = ["JPEG", "PNG", "GIF", "WEBP", "AVIF", "BMP"]
 _PICTURE_CHUNKS = {b"VP8 ", b"VP8L", b"VP8X", b"ALPH", b"ANIM", b"ANMF", b"ICCP"}
 _NAME = re.compile(r"[0-9a-f]{2}/[0-9a-f]{30}\.webp")
+# A small file can take 600 MB to decode, so a process's threads take turns at large ones.
+_LARGE_PIXELS, _decoding_large = 16_000_000, threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -53,14 +57,15 @@ def prepare_image(data: bytes, *, square: int | None = None, also: Sequence[str]
         raise ValidationError(_("An image can be up to %d MB.") % (MAX_BYTES // 2**20))
     try:
         with Image.open(io.BytesIO(data), formats=[*_FORMATS, *also]) as image:
-            if image.width * image.height * _frame_count(image) > MAX_PIXELS:
+            if (pixels := image.width * image.height * _frame_count(image)) > MAX_PIXELS:
                 raise Image.DecompressionBombError
             if _frame_count(image) > MAX_FRAMES:
                 raise ValidationError(_("An animation can have up to %d frames.") % MAX_FRAMES)
-            if _fits(image, square) and _is_bare_webp(data):
-                image.load()
-                return Prepared(data, *image.size)
-            return _encode(image, square)
+            with _decoding_large if pixels > _LARGE_PIXELS else nullcontext():
+                if _fits(image, square) and _is_bare_webp(data):
+                    image.load()
+                    return Prepared(data, *image.size)
+                return _encode(image, square)
     except Image.DecompressionBombError:
         message = _("An image can have up to %d million pixels, counting every frame.")
         raise ValidationError(message % (MAX_PIXELS // 10**6)) from None

@@ -159,7 +159,7 @@ ENTITY = '<!DOCTYPE rss [<!ENTITY x SYSTEM "secret.txt">]><rss'
         ("<rss><channel/></rss>", "not a WordPress export"),
         (wordpress(item(1), item(2, post_date_gmt="soon")), "line 9: 'soon' is not a time"),
         (wordpress(item(1), item(1, title="Other")), "line 9: another post has the id 1"),
-        (WHOLE.replace("MARK", "<div>" * 200), "line 9: its HTML is nested more than 150"),
+        (WHOLE.replace("MARK", "<div>" * 151), "line 9: its HTML is nested more than 150"),
     ],
     ids=lambda value: value[-20:],
 )

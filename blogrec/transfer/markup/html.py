@@ -22,7 +22,7 @@ from blogrec.transfer.markup.code import fenced, inline_code
 
 MAX_DEPTH = 150
 _PARSER = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-_TOO_DEEP = etree.XPath("/*" * MAX_DEPTH)
+_TOO_DEEP = etree.XPath("/html/body" + "/*" * (MAX_DEPTH + 1))
 # The parser would drop what follows.
 _PAGE_END = re.compile(r"</(?:body|html)\b", re.I)
 _RICH_TABLE = etree.XPath(
