@@ -3,7 +3,7 @@
 They read, finish, like, publish, search, track, subscribe and steer their suggestions. Staff filter
 the dashboard, start and stop experiments, and send digests.
 
-python -m benchmarks.mixed_load [--seconds 300]
+pip install ".[test]"; python -m benchmarks.mixed_load [--seconds 300]
 On MySQL: python -m deploy.testing --stock-mysql --redis -- python -m benchmarks.mixed_load
 
 Fails on any server error or failed run, and on any count that is not what clients were told.
@@ -148,6 +148,9 @@ def main(site: Site, seconds: int, boxes: Mailboxes) -> None:
     # Few posts, so that clients meet on the same rows.
     posts = [row["id"] for row in staff.api("GET", "posts/?author=demo-data-en")["results"]]
     visitors = [Visitor(site, number, posts, boxes) for number in range(CLIENTS)]
+    experiment(staff)
+    while staff.api("GET", "experiments/")["results"][0]["state"] == "waiting":
+        time.sleep(1)
     while any(not job["live_run"] for job in staff.api("GET", "jobs/")["results"]):
         time.sleep(1)
     expected, end = counts(staff, posts), time.monotonic() + seconds
@@ -182,6 +185,8 @@ def main(site: Site, seconds: int, boxes: Mailboxes) -> None:
         for job in jobs
         for run in staff.api("GET", f"jobs/{job}/runs/?page_size=100")["results"]
     )
+    latest = staff.api("GET", "experiments/")["results"][0]
+    staff.api("POST", f"experiments/{latest['id']}/stop/")
     tried = staff.api("GET", "experiments/?page_size=100")["results"]
     print(f"{done.total():,} acts: {dict(done)}\nruns: {dict(runs)}")
     print("votes:", [(one["first_votes"], one["second_votes"]) for one in tried])
