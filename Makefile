@@ -5,6 +5,8 @@ DEMO ?= --demo
 # `make run MODEL=` downloads no text model.
 MODEL ?= --fetch-model
 BIN := .venv/bin
+# Tests start hundreds of processes, each of which would compile the project again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test test-browser test-generators test-model test-mysql test-versions test-wheel test-hadoop hadoop-up hadoop-down lint
 

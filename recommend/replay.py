@@ -83,10 +83,11 @@ def _at_midnight(day: PastDay) -> Iterator[Case]:
 
 
 def _at_each_like(day: PastDay) -> Iterator[Case]:
+    """Posts that one reader opened in the same second are one case, as they share a ranking."""
     visits = day.visits()
     liked = take_rows(visits, visits["kind"] >= LIKE)
-    for time, user, post in zip(liked["time"], liked["user"], liked["post"], strict=True):
-        yield Case(int(time), int(user), np.array([post]))
+    for time, user in sorted({*zip(liked["time"].tolist(), liked["user"].tolist(), strict=True)}):
+        yield Case(time, user, liked["post"][(liked["time"] == time) & (liked["user"] == user)])
 
 
 def _ranked(log: Log, day: PastDay, scorers: Scorers, cases: list[Case]) -> Iterator[Outcome]:

@@ -1,3 +1,4 @@
+import gc
 import pkgutil
 import uuid
 
@@ -18,6 +19,8 @@ hypothesis.settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=40
 )
 hypothesis.settings.load_profile("seeded")
+# As the product's own commands do.
+gc.set_threshold(50_000)
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -78,11 +78,12 @@ def test_a_live_replay_worked_by_hand(tmp_path):
     # These come in the very second of Ann's view, which is too late to put b first.
     rows += [(f"late{n}", "b", "view", noon) for n in range(5)]
     rows += [("ann", "b", "view", noon), ("ann", "b", "like", noon + HOUR)]
+    rows += [("ann", "other", "like", noon)]
     # No cases: a new reader, a post's first event, and a like on the day after its view.
     rows += [("new", "a", "like", noon), ("u1", "unborn", "like", noon)]
     rows += [("u1", "old", "view", noon + 1), ("u1", "old", "like", noon + DAY)]
     scores, cases = live_rankings(tmp_path, "--events", write(tmp_path / "log.csv", rows))
-    assert list(scores[3].values()) == ["trending", "1.0000", "0.6309", "1"]
+    assert list(scores[3].values()) == ["trending", "1.0000", "0.6934", "1"]
     assert cases["trending", "2026-03-02T12:00:00+00:00", "ann"] == ["a", "b", "other"]
 
 

@@ -45,7 +45,7 @@ class Command(BaseCommand):
 
     def _report(self, run: Run) -> None:
         if run.state == Run.State.SKIPPED:
-            self.note(f"{run} was skipped: nothing has changed since the last run.")
+            self.note(f"{run} was skipped: nothing has changed that needs a new build.")
             return
         counts = f"{run.records_in:,} records in, {run.records_out:,} out"
         left = f", {run.records_left:,} left" if run.records_left else ""
