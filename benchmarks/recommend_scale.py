@@ -56,7 +56,7 @@ def add_posts(count: int) -> None:
 
 def add_events(count: int, posts: int) -> None:
     """Most of a post's readers come in its first hours. Half view, and the rest like or keep it."""
-    from django.db import transaction
+    from django.db import connection, transaction
 
     from blogrec.accounts.importing import ids_of_users
     from blogrec.behavior.models import Event
@@ -64,6 +64,9 @@ def add_events(count: int, posts: int) -> None:
 
     chance, births = np.random.default_rng(0), _births(posts)
     appeal = np.bincount(skewed(chance, posts, 20 * posts, 0.9), minlength=posts) + 0.1
+    # Building it once is quicker than keeping it in order.
+    with connection.schema_editor() as editor:
+        editor.remove_index(Event, Event._meta.indexes[0])
     for start in range(0, count, _EVENTS_AT_ONCE):
         size = min(count - start, _EVENTS_AT_ONCE)
         drawn = int(size * 1.1)
@@ -83,6 +86,8 @@ def add_events(count: int, posts: int) -> None:
             times = born + chance.lognormal(9, 2, len(rows)) % (_END - born)
             table = np.column_stack([rows, times.astype(int)]).tolist()
             insert_rows(Event, ["user", "post", "kind", "time"], table)
+    with connection.schema_editor() as editor:
+        editor.add_index(Event, Event._meta.indexes[0])
 
 
 def compare_with_the_latest_posts() -> None:

@@ -105,8 +105,11 @@ class Trends:
             self._newest = int(rows["since"][rows["since"] != _NEVER].max(initial=NO_TIME))
         # The Unix time that heat is measured at.
         self._latest = int(rows.get("latest", 0))
-        self._orders: dict[int, tuple[np.ndarray, np.ndarray]] = {}
+        self._orders: dict[int, np.ndarray] = {}
+        self._places: dict[int, np.ndarray] = {}
+        # Set by `plus`: the figures that these grew from, and the posts with later visits.
         self._before: Trends | None = None
+        self._warmed = np.empty(0, int)
 
     def plus(self, visits: Block) -> Self:
         """These figures with later visits counted too, each of which has a time."""
@@ -114,17 +117,20 @@ class Trends:
             return self
         rows = heat_of(visits, self._latest)
         posts, new = rows["post"], copy(self)
-        places = [len(self._readers) - 1] * max(int(posts[-1]) + 2 - len(self._readers), 0)
-        new._readers = np.insert(self._readers, places, 0)
-        new._passers = np.insert(self._passers, places, 0)
-        new._since = np.insert(self._since, places, _UNKNOWN)
-        new._heat = np.insert(self._heat, places, COLD, axis=0)
+        more = max(int(posts[-1]) + 2 - len(self._readers), 0)
+
+        def grown(old: np.ndarray, filler: float) -> np.ndarray:
+            added = np.full((more, *old.shape[1:]), filler, old.dtype)
+            return np.concatenate([old[:-1], added, old[-1:]])
+
+        new._readers, new._passers = grown(self._readers, 0), grown(self._passers, 0)
+        new._since, new._heat = grown(self._since, _UNKNOWN), grown(self._heat, COLD)
         new._readers[posts] += rows["readers"]
         new._passers[posts] += rows["passers"]
         new._heat[posts] = np.logaddexp(new._heat[posts], rows["heat"])
         new._since[posts] = np.minimum(new._since[posts], rows["since"])
         new._newest = max(self._newest, int(new._since[posts].max()))
-        new._orders, new._before = {}, self
+        new._orders, new._places, new._before, new._warmed = {}, {}, self, posts
         vars(new).pop("_by_birth", None)
         return new
 
@@ -169,13 +175,16 @@ class Trends:
 
     def best(self, half_life: int, unwanted: np.ndarray, count: int) -> np.ndarray:
         """The hottest posts. Those with only undated visits follow, most read first."""
-        head = self._order(half_life)[0][: count + len(unwanted)]
+        head = self._order(half_life)[: count + len(unwanted)]
         return head[~np.isin(head, unwanted)][:count]
 
     def places(self, half_life: int, posts: np.ndarray, unwanted: np.ndarray) -> np.ndarray:
         """Where `best` would put each post, from 0. Infinite if it never would."""
-        place_of = self._order(half_life)[1]
-        places, skipped = (place_of.take(ids, mode="clip") for ids in (posts, unwanted))
+        if half_life not in self._places:
+            order, place_of = self._order(half_life), np.full(len(self._readers), np.inf, "f4")
+            place_of[order] = np.arange(len(order))
+            self._places[half_life] = place_of
+        places, skipped = (self._places[half_life].take(i, mode="clip") for i in (posts, unwanted))
         return places - np.searchsorted(np.sort(skipped), places)
 
     @cached_property
@@ -184,22 +193,19 @@ class Trends:
         posts = posts[np.argsort(self._since[posts], kind="stable")]
         return posts, self._since[posts].astype(float)
 
-    def _order(self, half_life: int) -> tuple[np.ndarray, np.ndarray]:
-        """The posts, hottest first, and the place of each id."""
-        if half_life not in self._orders:
-            heat = self._heat[:-1, HALF_LIFE_HOURS.index(half_life)]
-            readers, is_dated = self._readers[:-1], heat > COLD / 2
-            coldness = -np.where(is_dated, heat, COLD)
-            if self._before:
-                # Few posts have moved, and a list that is nearly in order sorts many times faster.
-                known, place_of = self._before._order(half_life)
-                is_new = np.isinf(place_of.take(np.arange(len(heat)), mode="clip"))
-                order = np.concatenate([known, np.flatnonzero(is_new)])
-                order = order[np.argsort(coldness[order], kind="stable")]
-            else:
-                order = np.lexsort((-readers, coldness))
-            order = order[(is_dated | (readers > 0))[order]]
-            place_of = np.full(len(self._readers), np.inf, np.float32)
-            place_of[order] = np.arange(len(order))
-            self._orders[half_life] = order, place_of
-        return self._orders[half_life]
+    def _order(self, half_life: int) -> np.ndarray:
+        """The posts that have a visit, hottest first."""
+        if half_life in self._orders:
+            return self._orders[half_life]
+        heat = np.ascontiguousarray(self._heat[:-1, HALF_LIFE_HOURS.index(half_life)])
+        posts = self._warmed if self._before else np.arange(len(heat))
+        posts = posts[(heat[posts] > COLD / 2) | (self._readers[posts] > 0)]
+        warmth = np.where(heat[posts] > COLD / 2, heat[posts], COLD)
+        order = posts[np.lexsort((-self._readers[posts], -warmth))]
+        if self._before:
+            # The others have not moved, and merging is many times quicker than sorting.
+            others = self._before._order(half_life)
+            others = others[~np.isin(others, self._warmed, kind="table")]
+            order = np.insert(others, np.searchsorted(-heat[others], -heat[order]), order)
+        self._orders[half_life] = order
+        return order

@@ -7,11 +7,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
 
+from hadoop.blocks import take_rows
 from hadoop.content_neighbors import ContentNeighbors
 from hadoop.kernels import meanings
 from hadoop.kernels.als import AlsSettings, Factors
 from hadoop.kernels.content import text_block
-from hadoop.kernels.visits import DAY, HOUR, NO_TIME
+from hadoop.kernels.trending import Trends, heat_of
+from hadoop.kernels.visits import DAY, HOUR, NO_TIME, visits_of
 from hadoop.post_neighbors import PostNeighbors
 from hadoop.post_trends import PostTrends
 from hadoop.ranking.trial import Setup
@@ -196,3 +198,18 @@ def test_tuning_tells_a_news_site_from_an_archive():
     assert trend(news, "newness") > 1 > 0.3 > trend(archive)
     assert news["scores"]["default"]["recall"] > 1.5 * news["scores"]["item-cf"]["recall"]
     assert archive["scores"]["default"]["recall"] > 3 * archive["scores"]["trending"]["recall"]
+
+
+@given(events, st.integers(0, 5 * DAY))
+def test_trends_with_later_visits_added_rank_as_a_whole_count_does(events, cut):
+    visits = visits_of(event_block(events))
+    is_later, every = visits["time"] > cut, np.arange(POSTS)
+    earlier = heat_of(take_rows(visits, ~is_later), cut) | {"latest": np.array(cut)}
+    live, whole = Trends(earlier).plus(take_rows(visits, is_later)), Trends(heat_of(visits, cut))
+    posts = live.best(12, every[:1], POSTS)
+    assert sorted(posts) == sorted(set(visits["post"]) - {0})
+    assert live.readers(every).tolist() == whole.readers(every).tolist()
+    assert live.places(12, posts, every[:1]).tolist() == list(range(len(posts)))
+    counts = whole.visits(posts, 12)
+    assert np.allclose(live.visits(posts, 12), counts, rtol=1e-4)
+    assert np.all(counts[1:] <= counts[:-1] * 1.0001)
