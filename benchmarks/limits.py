@@ -15,7 +15,7 @@ import signal
 import sys
 import traceback
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import redirect_stderr, redirect_stdout
 from datetime import date, timedelta
 from functools import partial
@@ -112,7 +112,7 @@ def events(rows: int) -> bytes:
     return ("user,post,event,time\n" + "".join(lines)).encode()
 
 
-def zipped(files: dict[str, str | bytes]) -> bytes:
+def zipped(files: Mapping[str, str | bytes]) -> bytes:
     with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in files.items():
             archive.writestr(name, content)
@@ -120,7 +120,8 @@ def zipped(files: dict[str, str | bytes]) -> bytes:
 
 
 def many_files(files: int) -> bytes:
-    return zipped({"post.md": "# 你好"} | {f"图片/{n}.txt": "" for n in range(files - 1)})
+    others = {f"图片/{n}.txt": "" for n in range(files - 1)}
+    return zipped({"post.md": "# 你好", **others})
 
 
 def packed(size: int) -> bytes:
@@ -159,6 +160,7 @@ def last_comment(comments: int) -> bytes:
     from blogrec.core.bulk import insert_rows
 
     post = Post.objects.get()
+    assert post.author
     first = add_comment(post.author, post, "沙发")
     rows = ((number,) for number in range(first.pk, first.pk + comments - 2))
     shared = {"post": post, "author": post.author, "body": "回复", "html": "<p>回复</p>"}

@@ -19,6 +19,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -62,8 +63,9 @@ class Visitor:
         self.done: Counter[str] = Counter()
 
     def act_until(self, end: float) -> None:
-        acts = dict.fromkeys([self.read_post, self.browse, self.like, self.track], 8)
-        acts |= dict.fromkeys([self.search, self.finish, self.take_suggestion], 4)
+        often = [self.read_post, self.browse, self.like, self.track]
+        acts: dict[Callable[[int], None], int] = dict.fromkeys(often, 8)
+        acts |= {self.search: 4, self.finish: 4, self.take_suggestion: 4}
         acts |= {self.publish: 2, self.steer: 2, self.subscribe: 1}
         while time.monotonic() < end:
             act = self._chance.choices(list(acts), list(acts.values()))[0]

@@ -9,6 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from blogrec.webkit.api.base import ApiView
+from blogrec.webkit.api.fields import FlagField
 from recommend.interests import actions
 from recommend.interests.inferred import Interest, inferred_for, name_of
 from recommend.interests.removed import removable_by, removed_by
@@ -53,7 +54,7 @@ class RemovalSerializer(serializers.Serializer[RemovedInterest]):
 
 
 class PersonalizationSerializer(serializers.Serializer[None]):
-    enabled = serializers.BooleanField()
+    enabled = FlagField()
 
 
 class InferredView(ApiView):

@@ -36,6 +36,11 @@ def test_the_link_makes_one_owner(client, guest):
     assert client.post(link, FIELDS).status_code == 400
 
 
+def test_a_form_sent_to_the_api_keeps_the_defaults_that_it_leaves_out(client):
+    fields = {"token": new_token(), "username": "owner", "password": PASSWORD}
+    assert client.post("/api/v1/setup/", fields).json()["new_accounts_may_publish"] is True
+
+
 def test_the_api_does_the_same_until_there_is_staff(guest):
     fields = FIELDS | {"token": new_token()}
     assert list(guest.post("setup/", fields | {"token": "guess"}).json()) == ["token"]

@@ -5,6 +5,7 @@ from django.http import QueryDict
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
+from rest_framework.fields import empty
 
 from blogrec.core.languages import Language, language_named
 
@@ -46,6 +47,9 @@ class LanguageField(serializers.ChoiceField):
 
 class FlagField(serializers.BooleanField):
     """Only a form, which has nothing but text, may spell true and false in words."""
+
+    # One that a form leaves out is not given, where DRF would take it for an unticked box.
+    default_empty_html = empty
 
     def to_internal_value(self, data: Any) -> bool:
         if not isinstance(data, bool) and not isinstance(self.root.initial_data, QueryDict):
