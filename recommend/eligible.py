@@ -14,7 +14,7 @@ from blogrec.accounts.models import Viewer
 from blogrec.behavior.models import Event, GuestEvent
 from blogrec.behavior.readers import GUEST_SESSION_KEY, Reader
 from blogrec.blog.models import Post, PostQuerySet
-from blogrec.core.compiled import compiled
+from blogrec.core.compiled import compiled, padded
 from hadoop.ranking.offer import Origin
 from recommend.models import Dismissal
 
@@ -25,7 +25,7 @@ _HEADLINE = [field.attname for field in Post._meta.concrete_fields if field.attn
 
 
 def eligible_posts(reader: Reader) -> PostQuerySet:
-    return _eligible(reader.viewer, guest_of(reader), timezone.now())
+    return eligible_at(reader.viewer, guest_of(reader), timezone.now())
 
 
 def eligible_origins(reader: Reader, posts: Collection[int]) -> dict[int, Origin]:
@@ -56,12 +56,7 @@ def events_of(viewer: Viewer, guest: str) -> QuerySet[Any]:
     )
 
 
-def padded(ids: Collection[int]) -> list[int]:
-    """Filled with 0 to one of a few lengths, since each length is a statement of its own."""
-    return [*ids, *[0] * (32 - len(ids) % 32)]
-
-
-def _eligible(viewer: Viewer, guest: str, now: datetime) -> PostQuerySet:
+def eligible_at(viewer: Viewer, guest: str, now: datetime) -> PostQuerySet:
     posts = Post.objects.visible_to(viewer, now=now).filter(is_page=False)
     known = Q(pk__in=events_of(viewer, guest).values("post_id"))
     if viewer.pk:
@@ -79,7 +74,7 @@ def _versions(posts: PostQuerySet) -> PostQuerySet:
 
 @compiled
 def _among(viewer: Viewer, guest: str, now: datetime, posts: list[int]) -> QuerySet[Post, Any]:
-    found = _eligible(viewer, guest, now).filter(pk__in=posts)
+    found = eligible_at(viewer, guest, now).filter(pk__in=posts)
     others = _versions(Post.objects.visible_to(viewer, now=now)).exclude(pk=OuterRef("pk"))
     is_translated = Case(When(translation_group=None, then=False), default=Exists(others))
     return found.values_list("pk", "author", "language", is_translated)
@@ -87,7 +82,7 @@ def _among(viewer: Viewer, guest: str, now: datetime, posts: list[int]) -> Query
 
 @compiled
 def _headlines(viewer: Viewer, guest: str, now: datetime, posts: list[int]) -> QuerySet[Post, Any]:
-    return _eligible(viewer, guest, now).filter(pk__in=posts).values_list(*_HEADLINE)
+    return eligible_at(viewer, guest, now).filter(pk__in=posts).values_list(*_HEADLINE)
 
 
 @compiled

@@ -25,7 +25,7 @@ _EVENTS, _OWN_WORDS = 3000, 100
 
 def history_of(reader: Reader, *, has_removed_interests: bool = True) -> History:
     """Knowing that they removed no interest saves a query."""
-    if not reader.is_personalized:
+    if not (reader.is_personalized and reader.key):
         return History(visits_of(_as_block([])))
     rows = _latest_events(reader.viewer, guest_of(reader))
     table = [

@@ -1,22 +1,25 @@
 """What the live site may offer one reader, and in which languages."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from datetime import datetime
 from functools import cached_property
 from itertools import chain, zip_longest
 from typing import Any
 
 from django.db.models import QuerySet
+from django.utils import timezone
 
-from blogrec.accounts.models import ALL_LANGUAGES, User
+from blogrec.accounts.models import ALL_LANGUAGES, User, Viewer
 from blogrec.behavior.readers import Reader
+from blogrec.blog import heat
 from blogrec.blog.models import Post, PostQuerySet
-from blogrec.core.compiled import compiled
+from blogrec.core.compiled import compiled, padded
 from blogrec.core.languages import reader_language
 from blogrec.follows.models import Follow
 from hadoop.ranking.history import History
 from hadoop.ranking.languages import POSTS_JUDGED, Languages
 from hadoop.ranking.offer import Origin
-from recommend.eligible import eligible_origins, eligible_posts, padded
+from recommend.eligible import eligible_at, eligible_origins, eligible_posts, guest_of
 from recommend.stored import LiveResults
 
 _RECENT_OF_FOLLOWED = 40
@@ -36,9 +39,14 @@ class LiveOffer:
         but_posts: Collection[int],
         but_authors: Collection[int],
     ) -> dict[int, Origin]:
-        posts = self._allowed.exclude(pk__in=but_posts).exclude(author__in=but_authors)
-        posts = posts.filter(language__in=languages.wanted) if languages.wanted else posts
-        ids = posts.one_version(languages.first).hottest_ids(0, count)
+        but = padded(but_posts, 128), padded(but_authors)
+
+        def read(era: heat.Era, count: int) -> Iterable[tuple[Any, ...]]:
+            return self._by_heat(
+                *but, era=era, count=count, first=languages.first, wanted=languages.wanted
+            )
+
+        ids = heat.hot_order(read, 0, count)
         origins = self.among(ids)
         return {
             post: origins[post]
@@ -69,6 +77,9 @@ class LiveOffer:
             for column, field in enumerate(["category", "tags", "author"])
         }
 
+    def _by_heat(self, *but: list[int], **asked: Any) -> Iterable[tuple[Any, ...]]:
+        return _hottest(self._reader.viewer, guest_of(self._reader), timezone.now(), *but, **asked)
+
     @cached_property
     def _allowed(self) -> PostQuerySet:
         return eligible_posts(self._reader)
@@ -85,6 +96,28 @@ def languages_of(reader: Reader, history: History) -> Languages:
     if latest := history.posts[:POSTS_JUDGED].tolist():
         return Languages.read([language for (language,) in _languages(padded(latest))])
     return Languages.read([interface]) if interface else Languages(reader_language())
+
+
+def hottest_of(
+    posts: PostQuerySet,
+    but_posts: list[int],
+    but_authors: list[int],
+    *,
+    era: heat.Era,
+    count: int,
+    first: str,
+    wanted: frozenset[str] | None,
+) -> QuerySet[Post, Any]:
+    posts = posts.exclude(pk__in=but_posts).exclude(author__in=but_authors)
+    posts = posts.filter(language__in=sorted(wanted)) if wanted else posts
+    return posts.one_version(first).by_heat(era, count)
+
+
+@compiled
+def _hottest(
+    viewer: Viewer, guest: str, now: datetime, *but: list[int], **asked: Any
+) -> QuerySet[Post, Any]:
+    return hottest_of(eligible_at(viewer, guest, now), *but, **asked)
 
 
 @compiled

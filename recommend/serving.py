@@ -8,6 +8,7 @@ from django.core.cache import cache
 
 from blogrec.accounts.models import User, Viewer
 from blogrec.behavior.readers import Reader
+from blogrec.blog.loading import load_posts
 from blogrec.blog.models import Post
 from hadoop.ranking.picks import FOLLOWED, Pick
 from recommend import shown
@@ -118,8 +119,7 @@ def _shown(
     whole = [
         one.post for one in picks if one.post in posts and (as_cards or one.reason == FOLLOWED)
     ]
-    if whole:
-        posts |= Post.objects.as_cards().in_bulk(whole)
+    posts |= load_posts(whole)
     viewer = shown_to or ranker.reader.viewer
     causes = visible_titles(viewer, {pick.cause for pick in picks if pick.cause})
     follows = ranker.offer.follows if any(pick.reason == FOLLOWED for pick in picks) else {}

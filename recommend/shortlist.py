@@ -1,14 +1,15 @@
 """The site's ranking for one reader, over a few given posts such as the week's."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 from blogrec.behavior.readers import Reader
 from blogrec.blog.models import PostQuerySet
 from hadoop.ranking.offer import Origin
 from recommend.eligible import eligible_posts
-from recommend.offer import LiveOffer
+from recommend.offer import LiveOffer, hottest_of
 from recommend.ranker import Ranker
 from recommend.reasons import Suggestion
 from recommend.serving import Suggestions
@@ -25,6 +26,9 @@ class _ShortOffer(LiveOffer):
 
     def among(self, posts: Collection[int]) -> dict[int, Origin]:
         return super().among(self._posts.intersection(posts))
+
+    def _by_heat(self, *but: list[int], **asked: Any) -> Iterable[tuple[Any, ...]]:
+        return hottest_of(self._allowed, *but, **asked)
 
     @cached_property
     def _allowed(self) -> PostQuerySet:

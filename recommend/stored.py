@@ -11,7 +11,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from blogrec.blog.models import Post
-from blogrec.core.compiled import compiled
+from blogrec.core.compiled import compiled, padded
 from blogrec.core.queries import live_run
 from hadoop.blocks import Block, join_blocks, take_rows
 from hadoop.ranking.blended import Scorers
@@ -20,7 +20,6 @@ from hadoop.ranking.model import CONTENT, NEIGHBOR_PARTS, Model
 from hadoop.ranking.offer import UNTRIED_BELOW_READERS, UNTRIED_COUNT, UNTRIED_FOR
 from hadoop.ranking.scoring import Blend
 from recommend import model_files
-from recommend.eligible import padded
 from recommend.models import FreshList, NeighborList
 from recommend.packing import unpack
 from recommend.parts import JOB, parts_in_use, parts_of

@@ -4,16 +4,19 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 from datetime import UTC, date, datetime, time
+from operator import itemgetter
 from typing import Any, NamedTuple
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from blogrec.accounts.models import User
 from blogrec.accounts.queries import meant_username
 from blogrec.blog.models import Category, Post, PostQuerySet, Tag
-from blogrec.core.bulk import fetch_rows
+from blogrec.core.bulk import Column, columns_of, fetch_rows
+from blogrec.core.compiled import compiled, padded
 from blogrec.core.languages import Language
-from search.visible import listed
+from search.visible import VisiblePosts, listed
 
 CHOICES = 10
 
@@ -64,27 +67,42 @@ class Choice(NamedTuple):
     posts: int
 
 
-def count_choices(ids: Sequence[int]) -> dict[str, list[Choice]]:
+def count_choices(visible: VisiblePosts, ids: Sequence[int]) -> dict[str, list[Choice]]:
     """The commonest languages, labels and authors, and the latest years, of posts already found."""
-    found = listed(ids)
-    posts = Post.objects.filter(pk__in=found).order_by()
-    rows = fetch_rows(posts.values_list("category", "author", "language", "published_at"))
-    tags = fetch_rows(Post.tags.through.objects.filter(post__in=found).values_list("tag"))
-    zone = timezone.get_current_timezone()
-    years = Counter(at.replace(tzinfo=UTC).astimezone(zone).year for *_, at in rows if at)
-    latest_years = sorted(years.items(), reverse=True)[:CHOICES]
-    languages = Counter(row[2] for row in rows).most_common()
+    rows = visible.facts(ids)
+    categories, authors, languages = (Counter(map(itemgetter(n), rows)) for n in (1, 2, 3))
+    years = sorted(_years([row[4] for row in rows if row[4]]).items(), reverse=True)[:CHOICES]
+    links = Post.tags.through.objects.filter(post__in=listed(ids))
+    (tags,) = columns_of(fetch_rows(links.values_list(Column("tag"))))
     return {
-        "language": [Choice(code, Language(code).label, count) for code, count in languages],
-        "category": _commonest(Category.objects.values_list("pk", "slug", "name"), rows, 0),
-        "tag": _commonest(Tag.objects.values_list("pk", "slug", "name"), tags, 0),
-        "author": _commonest(User.objects.values_list("pk", "username", "nickname"), rows, 1),
-        "year": [Choice(f"{year:04}", str(year), count) for year, count in latest_years],
+        "language": [Choice(code, Language(code).label, n) for code, n in languages.most_common()],
+        "category": _commonest(Category, categories),
+        "tag": _commonest(Tag, Counter(tags)),
+        "author": _commonest(User, authors),
+        "year": [Choice(f"{year:04}", str(year), count) for year, count in years],
     }
 
 
-def _commonest(names: Any, rows: Sequence[tuple[Any, ...]], column: int) -> list[Choice]:
-    counts = dict(Counter(row[column] for row in rows if row[column]).most_common(CHOICES))
-    found = names.filter(pk__in=list(counts))
+def _years(utc_times: list[str]) -> Counter[int]:
+    """The time zone matters only around New Year."""
+    zone = timezone.get_current_timezone()
+    return Counter(
+        datetime.fromisoformat(text).replace(tzinfo=UTC).astimezone(zone).year
+        if text[5:10] in ("12-31", "01-01")
+        else int(text[:4])
+        for text in utc_times
+    )
+
+
+def _commonest(model: type[Category | Tag | User], posts: Counter[Any]) -> list[Choice]:
+    del posts[None]
+    counts = dict(posts.most_common(CHOICES))
+    found = _names(padded(counts), model=model) if counts else []
     choices = [Choice(value, name or value, counts[pk]) for pk, value, name in found]
     return sorted(choices, key=lambda choice: (-choice.posts, choice.name))
+
+
+@compiled
+def _names(ids: list[int], *, model: type[Category | Tag | User]) -> QuerySet[Any, Any]:
+    columns = ["username", "nickname"] if model is User else ["slug", "name"]
+    return model._default_manager.filter(pk__in=ids).values_list("pk", *columns)

@@ -9,6 +9,7 @@ import numpy as np
 from django.utils.safestring import SafeString
 
 from blogrec.accounts.models import Viewer
+from blogrec.blog.loading import load_posts
 from blogrec.blog.models import Post, PostQuerySet
 from blogrec.core.bulk import batches, fetch_rows
 from blogrec.meaning import text_model, vectors
@@ -114,7 +115,7 @@ class Searcher:
 
     def hits(self, results: Results, ids: Sequence[int]) -> list[Hit]:
         """One page of results, ready to show."""
-        cards = {post.pk: post for post in Post.objects.filter(pk__in=ids).as_cards()}
+        cards = load_posts(ids)
         texts = {post: html for post, _, _, html in self.visible.texts(list(ids))}
         mark, hits = Highlighter(results.query), []
         for post in (cards[post] for post in ids if post in cards and post in texts):

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from html import escape
 from itertools import islice
@@ -61,11 +61,15 @@ class Highlighter:
 
     def _matches(self, text: str) -> list[_Match]:
         folded, starts = fold(text), folded_starts(text)
-        seen: Counter[str] = Counter()
+        seen: dict[str, int] = defaultdict(int)
         found = []
         for start, end, term in (*self._in_stretches(folded), *self._in_words(folded)):
             seen[term] += 1
-            if seen[term] <= _MOST_MATCHES:
+            if seen[term] > _MOST_MATCHES:
+                continue
+            if isinstance(starts, range):
+                found.append(_Match(start, end, term))
+            else:
                 # Accents that folding dropped stay with their letter.
                 last = bisect_right(starts, starts[bisect_left(starts, end)]) - 1
                 found.append(_Match(bisect_right(starts, start) - 1, last, term))
@@ -98,6 +102,8 @@ class Highlighter:
                     yield match.start() + place[0], match.start() + place[1], place[2]
 
     def _place_in(self, word: str) -> tuple[int, int, str] | None:
+        if word.isalpha() and not self._prefixes:
+            return (0, len(word), stem(word)) if stem(word) in self._stems else None
         for form in (word, *parts(word)):
             prefixes = (prefix for prefix in self._prefixes if form.startswith(prefix))
             if term := stem(form) if stem(form) in self._stems else next(prefixes, ""):

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from blogrec.accounts.models import Viewer
 from blogrec.blog.models import Post, PostQuerySet
-from blogrec.core.bulk import batches, fetch_rows
+from blogrec.core.bulk import Column, batches, columns_of
 from blogrec.core.compiled import compiled
 
 _SIZES = (8, 32, 128, 512)
@@ -37,6 +37,7 @@ def _among(posts: PostQuerySet, ids: RawSQL | list[int]) -> PostQuerySet:
 class VisiblePosts:
     def __init__(self, viewer: Viewer) -> None:
         self._viewer = viewer
+        self._facts: dict[int, tuple[Any, ...]] = {}
 
     @cached_property
     def posts(self) -> PostQuerySet:
@@ -44,20 +45,38 @@ class VisiblePosts:
 
     def keep(self, ids: list[int]) -> list[int]:
         """Those that the viewer may see, in the same order."""
-        now, found = timezone.now(), set[int]()
-        for some in batches(ids, _AT_ONCE):
-            # Padded, so that a few statements serve every length.
-            padding = some[:1] * (min(size for size in _SIZES if size >= len(some)) - len(some))
-            found.update(post for (post,) in _visible(self._viewer, now, [*some, *padding]))
+        now, found = timezone.now(), dict[int, tuple[Any, ...]]()
+        for some in _in_batches(ids, _AT_ONCE):
+            columns = columns_of(_visible(self._viewer, now, some))
+            found.update(zip(columns[0], zip(*columns, strict=True), strict=True))
+        self._facts |= found
         return [post for post in ids if post in found]
+
+    def facts(self, ids: Sequence[int]) -> list[tuple[Any, ...]]:
+        """Id, category, author, language and the UTC date as text, by id. Most came with `keep`."""
+        self.keep([post for post in ids if post not in self._facts])
+        return [self._facts[post] for post in sorted(ids) if post in self._facts]
 
     def texts(self, ids: list[int]) -> Iterator[tuple[Any, ...]]:
         """Id, title, summary and HTML, in no order."""
-        for some in batches(ids, 100):
-            posts = among(self.posts, some)
-            yield from fetch_rows(posts.values_list("pk", "title", "summary", "html"))
+        for some in _in_batches(ids, _SIZES[2]):
+            yield from _texts(self._viewer, timezone.now(), some)
+
+
+def _in_batches(ids: list[int], most: int) -> Iterator[list[int]]:
+    """Padded, so that a few statements serve every length."""
+    for some in batches(ids, most):
+        yield some + some[:1] * (min(size for size in _SIZES if size >= len(some)) - len(some))
 
 
 @compiled
 def _visible(viewer: Viewer, now: datetime, ids: list[int]) -> QuerySet[Post, Any]:
-    return _among(Post.objects.visible_to(viewer, now=now), ids).values_list("pk")
+    posts = Post.objects.visible_to(viewer, now=now).filter(pk__in=ids)
+    names = ["pk", "category", "author", "language", "published_at"]
+    return posts.values_list(*map(Column, names))
+
+
+@compiled
+def _texts(viewer: Viewer, now: datetime, ids: list[int]) -> QuerySet[Post, Any]:
+    posts = _among(Post.objects.visible_to(viewer, now=now), ids)
+    return posts.values_list("pk", "title", "summary", "html")

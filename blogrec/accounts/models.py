@@ -4,12 +4,12 @@ from django.contrib.auth.models import AbstractUser, AnonymousUser
 from django.core.validators import RegexValidator
 from django.db import models
 from django.db.models.functions import Lower
-from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from blogrec.core.compiled import Trait
 from blogrec.core.fields import KeyField
 from blogrec.core.languages import Language
+from blogrec.core.paths import path_to
 
 USERNAME_LENGTH = 150
 ALL_LANGUAGES = "all"
@@ -76,7 +76,7 @@ class User(AbstractUser):
         return self.username
 
     def get_absolute_url(self) -> str:
-        return reverse("author", args=[self.username])
+        return path_to("author", self.username)
 
     @property
     def display_name(self) -> str:

@@ -7,7 +7,7 @@ from blogrec.accounts.models import User
 from blogrec.behavior.models import Event, GuestEvent, Kind
 from blogrec.behavior.readers import Reader
 from blogrec.blog.models import Post, PostQuerySet
-from blogrec.core.compiled import compiled
+from blogrec.core.compiled import compiled, padded
 
 
 def favorites_of(user: User) -> PostQuerySet:
@@ -28,7 +28,8 @@ def mark_reactions(reader: Reader, posts: Iterable[Post]) -> None:
 
 def acts_on(reader: Reader, post_ids: list[int]) -> set[tuple[Any, ...]]:
     """Pairs of post and kind: what the reader has done with these posts."""
-    return set(_acts(reader.key, post_ids)) if reader.key and post_ids else set()
+    asked = padded(post_ids) if len(post_ids) > 1 else post_ids
+    return set(_acts(reader.key, asked)) if reader.key and post_ids else set()
 
 
 def _events(key: int | str) -> QuerySet[Any]:

@@ -8,7 +8,6 @@ from django.core.validators import MaxLengthValidator
 from django.db import connection, models, transaction
 from django.db.models import Exists, F, OuterRef, Q, Subquery
 from django.db.models.functions import Coalesce, Length
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
@@ -21,6 +20,7 @@ from blogrec.core import differences, images, markdown, slugs
 from blogrec.core.fields import KeyField
 from blogrec.core.languages import Language, reader_language
 from blogrec.core.markdown.detection import detect_language
+from blogrec.core.paths import path_to
 from blogrec.core.tracking import TrackedModel
 from blogrec.friends.rules import is_friend_of, not_hidden
 
@@ -110,7 +110,7 @@ class Label(models.Model):
         super().save(*args, **kwargs)
 
     def get_absolute_url(self) -> str:
-        return reverse(self._meta.model_name, args=[self.slug])
+        return path_to(str(self._meta.model_name), self.slug)
 
     @staticmethod
     def fold(name: str) -> str:
@@ -200,9 +200,9 @@ class PostQuerySet(models.QuerySet["Post"]):
                 rule |= Q(status__in=Post.OPEN_TO_EDITORS) & has_standing
         return self.filter(rule)
 
-    def listed_for(self, viewer: Viewer) -> Self:
+    def listed_for(self, viewer: Viewer, now: datetime | None = None) -> Self:
         """What belongs in lists, feeds and suggestions: standalone pages do not."""
-        return self.visible_to(viewer).filter(is_page=False)
+        return self.visible_to(viewer, now=now).filter(is_page=False)
 
     def editable_by(self, user: User) -> Self:
         """Those for which `may_be_edited_by` holds."""
@@ -237,17 +237,16 @@ class PostQuerySet(models.QuerySet["Post"]):
         return self.order_by("-published_at", "-id")
 
     def hottest_ids(self, start: int, stop: int) -> list[int]:
-        """A slice of the hot order, from short walks of the index instead of a full sort."""
-        by_heat = self.order_by("-heat", "-id").values_list("heat", "id")
-        low = by_heat.filter(heat__lt=heat.MAX_UNDATED)
-        # An undated post has no age, so it counts as published this instant.
-        now = heat.freshness(timezone.now())
-        heats = [(value + now, pk) for value, pk in low.filter(published_at=None)[:stop]]
-        heats += by_heat.filter(heat__gte=heat.MAX_UNDATED)[:stop]
-        if len(heats) < stop:
-            # Dated before 1971, and so below all others.
-            heats += low.exclude(published_at=None)[:stop]
-        return [pk for _, pk in sorted(heats, reverse=True)[start:stop]]
+        return heat.hot_order(self.by_heat, start, stop)
+
+    def by_heat(self, era: heat.Era, count: int) -> models.QuerySet["Post", tuple[float, int]]:
+        """The heat and id of the hottest of one era, from a short walk of the index."""
+        posts = self.order_by("-heat", "-id").values_list("heat", "id")
+        if era == "dated":
+            return posts.filter(heat__gte=heat.MAX_UNDATED)[:count]
+        # As a negation, or SQLite would sort every undated post that the index of dates gives.
+        low = posts.filter(heat__lt=heat.MAX_UNDATED)
+        return low.exclude(published_at__isnull=era == "ancient")[:count]
 
     def for_reading(self) -> Self:
         return self.select_related("author", "category").prefetch_related("tags").defer("body")
@@ -422,13 +421,13 @@ class Post(TrackedModel):
         self.revision += 1
 
     def get_absolute_url(self) -> str:
-        return reverse("post", args=[self.slug])
+        return path_to("post", self.slug)
 
     @property
     def first_url(self) -> str:
         """Never changes, so feeds know the post by it."""
         first = next(iter(self.old_slugs.all()), self)
-        return reverse("post", args=[first.slug])
+        return path_to("post", first.slug)
 
     @property
     def is_published(self) -> bool:

@@ -11,8 +11,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from blogrec.accounts.models import Viewer
+from blogrec.blog.loading import load_posts
 from blogrec.blog.models import Post
-from blogrec.core.compiled import compiled
+from blogrec.core.compiled import compiled, padded
 from blogrec.core.memo import Memo
 
 
@@ -38,7 +39,8 @@ _whole_posts: Memo[Post] = Memo(16 * 2**20, lambda post: 2 * len(post.html) + 80
 
 def listed_states(viewer: Viewer, ids: list[int]) -> dict[int, tuple[PostState, Counts]]:
     """By id, of those that the viewer may find in a list."""
-    return {row[0]: _split(row) for row in _listed(viewer, timezone.now(), ids)} if ids else {}
+    rows = _listed(viewer, timezone.now(), padded(ids)) if ids else []
+    return {row[0]: _split(row) for row in rows}
 
 
 def live_post(viewer: Viewer, slug: str, edition: int) -> tuple[Post, PostState] | None:
@@ -55,8 +57,10 @@ def whole_post(state: PostState, edition: int) -> Post | None:
     """For reading only, as requests share it. None if its status has changed since."""
     if post := _whole_posts.get((state, edition)):
         return post
-    post = Post.objects.filter(pk=state.id, status=state.status).for_reading().first()
-    return _whole_posts.put((state, edition), post) if post else None
+    post = load_posts([state.id], with_html=True).get(state.id)
+    return (
+        _whole_posts.put((state, edition), post) if post and post.status == state.status else None
+    )
 
 
 def _split(row: Any) -> tuple[PostState, Counts]:

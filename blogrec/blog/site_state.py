@@ -20,6 +20,10 @@ class SiteState(NamedTuple):
     # Differs once a post is saved, deleted or due, and after a change to settings or labels.
     stamp: tuple[Any, ...]
 
+    @property
+    def next_due(self) -> Any:
+        return self.stamp[-1]
+
 
 def site_state() -> SiteState:
     if not (rows := _read(timezone.now())):

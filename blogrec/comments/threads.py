@@ -34,13 +34,17 @@ def _own(post: int, user: int) -> QuerySet[Comment, Any]:
     return Comment.objects.filter(post=post, author=user).values_list("pk")[:1]
 
 
+@compiled
+def _latest_first(post: int, viewer: Viewer) -> QuerySet[Comment, Any]:
+    readable = Case(When(readable_by(viewer), then=1), default=0)
+    comments = Comment.objects.filter(post=post).order_by("-created_at", "-pk")
+    return comments.values_list("pk", "parent", readable)
+
+
 def outline(post: Post, viewer: Viewer) -> list[Entry]:
     """Oldest first, each comment followed by its replies. `fill` then loads a page's text."""
-    rows = post.comments.annotate(readable=Case(When(readable_by(viewer), then=1), default=0))
     replies: dict[int | None, list[tuple[int, bool]]] = defaultdict(list)
-    for pk, parent_id, readable in rows.order_by("-created_at", "-pk").values_list(
-        "pk", "parent", "readable"
-    ):
+    for pk, parent_id, readable in _latest_first(post.pk, viewer):
         replies[parent_id].append((pk, bool(readable)))
     entries = []
     waiting = [Entry(pk, None, 0, readable) for pk, readable in replies[None]]
@@ -56,13 +60,12 @@ def outline(post: Post, viewer: Viewer) -> list[Entry]:
 
 def fill(post: Post, entries: Iterable[Entry]) -> None:
     """Load the readable comments of these entries, and of those they answer."""
-    wanted = {
-        each.id: each
-        for entry in entries
-        for each in (entry, entry.parent)
-        if each and each.is_readable
-    }
-    if not wanted:
-        return
-    for comment in post.comments.filter(pk__in=wanted).select_related("author"):
-        wanted[comment.pk].comment = comment
+    if wanted := readable_among(entries):
+        for comment in post.comments.filter(pk__in=wanted).select_related("author"):
+            wanted[comment.pk].comment = comment
+
+
+def readable_among(entries: Iterable[Entry]) -> dict[int, Entry]:
+    """By id, with those that they answer."""
+    pairs = ((entry, entry.parent) for entry in entries)
+    return {each.id: each for pair in pairs for each in pair if each and each.is_readable}

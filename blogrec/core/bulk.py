@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, TypeVar
 
+import orjson
 from django.db import DEFAULT_DB_ALIAS, connection, connections, models, transaction
 from django.db.models.constants import OnConflict
 
@@ -102,6 +103,22 @@ def delete_other_runs(rows: models.QuerySet[Any], keep: Collection[int]) -> None
     """For a job's `discard`: delete the rows whose `run_id` is not in `keep`."""
     for run_id in set(rows.values_list("run_id", flat=True).distinct()).difference(keep):
         delete_in_batches(rows.filter(run_id=run_id))
+
+
+class Column(models.Func):
+    """In a `values_list`, all rows' values as one JSON array, which `columns_of` reads.
+
+    For thousands of rows, the driver's work on each takes longer than the query.
+    """
+
+    function, output_field = "JSON_ARRAYAGG", models.TextField()
+
+    def as_sqlite(self, compiler: Any, connection: Any, **_: Any) -> Any:
+        return self.as_sql(compiler, connection, function="JSON_GROUP_ARRAY")
+
+
+def columns_of(rows: Sequence[tuple[Any, ...]]) -> list[list[Any]]:
+    return [orjson.loads(text or "[]") for text in rows[0]]
 
 
 def fetch_rows(rows: models.QuerySet[Any, Any]) -> Sequence[tuple[Any, ...]]:

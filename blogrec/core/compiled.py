@@ -5,9 +5,9 @@ are turned into SQL once, with stand-ins for the values that change.
 """
 
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from datetime import UTC, datetime, timedelta
-from functools import wraps
+from functools import cached_property, wraps
 from typing import Any, ParamSpec
 
 from django.core.exceptions import ObjectDoesNotExist
@@ -37,6 +37,35 @@ class Trait:
         return row is not None and self._answer(row)
 
 
+class Columns:
+    """A model's columns for a compiled `values_list`, and its instances from the driver's rows."""
+
+    def __init__(self, model: type[Model], prefix: str = "", without: Collection[str] = ()) -> None:
+        self._model = model
+        self._fields = [field for field in model._meta.concrete_fields if field.name not in without]
+        self._attributes = [field.attname for field in self._fields]
+        self.names = [prefix + name for name in self._attributes]
+
+    def take(self, values: Iterator[Any]) -> Any:
+        """From the next of the values. None where an outer join found no row."""
+        own = list(itertools.islice(values, len(self.names)))
+        if own[0] is None:
+            return None
+        for place, convert, column in self._converters:
+            own[place] = convert(own[place], column, connection)
+        return self._model.from_db("default", self._attributes, own)
+
+    @cached_property
+    def _converters(self) -> list[tuple[int, Callable[..., Any], Any]]:
+        columns = [field.get_col(self._model._meta.db_table) for field in self._fields]
+        return [
+            (place, convert, column)
+            for place, column in enumerate(columns)
+            for convert in connection.ops.get_db_converters(column)
+            + column.get_db_converters(connection)
+        ]
+
+
 def compiled(build: Callable[P, QuerySet[Any, Any] | int]) -> Callable[P, Rows]:
     """Makes a function that returns a `values_list`, or runs one `update`, give the driver's rows.
 
@@ -63,6 +92,11 @@ def compiled(build: Callable[P, QuerySet[Any, Any] | int]) -> Callable[P, Rows]:
             return list(cursor.fetchall())
 
     return run
+
+
+def padded(ids: Collection[int], step: int = 32) -> list[int]:
+    """Filled with 0 to one of a few lengths, since each length is a statement of its own."""
+    return [*ids, *[0] * (step - len(ids) % step)]
 
 
 def _trace(build: Callable[..., Any], arguments: Any, options: Any, first: int) -> _Statement:

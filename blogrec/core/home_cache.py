@@ -33,7 +33,7 @@ class HomeCache(BaseCache):
 
     @cached_property
     def _on_disk(self) -> DjangoCache:
-        """Opening it writes, too."""
+        """Opening it writes, too, and takes longer than using it, so it stays open."""
         return DjangoCache(self._location, self._options)
 
     add = _wherever_there_is_room("add")
@@ -43,7 +43,3 @@ class HomeCache(BaseCache):
     incr = _wherever_there_is_room("incr")
     set = _wherever_there_is_room("set")
     touch = _wherever_there_is_room("touch")
-
-    def close(self, **_: Any) -> None:
-        if "_on_disk" in vars(self):
-            self._on_disk.close()

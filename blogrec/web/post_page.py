@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.translation import ngettext
@@ -16,6 +17,7 @@ from blogrec.blog.models import Post
 from blogrec.blog.post_states import live_post, whole_post
 from blogrec.blog.translations import translations_for
 from blogrec.comments.web.discussion import discussion
+from blogrec.core.compiled import compiled
 from blogrec.curation.web.on_post import curation_parts
 from blogrec.webkit.moves import moved
 from blogrec.webkit.shared_html import shared_page
@@ -47,7 +49,12 @@ def post(request: HttpRequest, slug: str) -> HttpResponse:
     translations = tuple(other for other in others if other.language != post.language)
     may_edit = post.may_be_edited_by(reader.viewer)
     if may_edit or not state:
-        context = {"post": post, "translations": translations, "may_edit": may_edit}
+        context = {
+            "post": post,
+            "original": _original(post),
+            "translations": translations,
+            "may_edit": may_edit,
+        }
         return render(request, "web/post.html", context | parts)
     values = {"state": state, "edition": edition, "translations": translations}
     return shared_page(request, "web/post.html", values, parts, _with_post)
@@ -62,4 +69,14 @@ def _with_post(pages: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
     (values,) = pages
     if not (post := whole_post(values["state"], values["edition"])):
         raise Http404
-    return [{"post": post, **values}]
+    return [{"post": post, "original": _original(post), **values}]
+
+
+def _original(post: Post) -> Any:
+    """Where a mirrored post was first published."""
+    return post.original if _is_mirrored(post.pk) else None
+
+
+@compiled
+def _is_mirrored(post: int) -> QuerySet[Post, Any]:
+    return Post.objects.filter(pk=post, original__isnull=False).values_list("pk")

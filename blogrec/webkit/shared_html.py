@@ -8,6 +8,7 @@ only plain `values`, and the HTML is kept under all of them. What differs betwee
 import secrets
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from datetime import date
+from html import escape
 from types import FunctionType
 from typing import Any, NamedTuple
 from urllib.parse import quote
@@ -19,7 +20,6 @@ from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.urls import resolve
 from django.utils import timezone, translation
-from django.utils.html import conditional_escape, escape
 from django.utils.safestring import SafeString
 
 from blogrec.blog.site_state import SiteState
@@ -33,9 +33,9 @@ Parts = Mapping[str, str]
 Loader = Callable[[Sequence[Values]], Sequence[Mapping[str, Any] | None]]
 
 # Unguessable, so that no post's text can pass for the place of a part.
-_MARK = secrets.token_hex(12)
+MARK = secrets.token_hex(12)
 # Text, and at the odd places the names of parts.
-_kept: Memo[list[str]] = Memo(48 * 2**20, lambda pieces: 2 * sum(map(len, pieces)) + 2000)
+kept_html: Memo[list[str]] = Memo(48 * 2**20, lambda pieces: 2 * sum(map(len, pieces)) + 2000)
 
 
 class _Address(NamedTuple):
@@ -62,9 +62,13 @@ class _AnyonesRequest(HttpRequest):
 
 
 def shared_html(
-    request: HttpRequest, template: str, values: Values, parts: Parts | None = None
+    request: HttpRequest,
+    template: str,
+    values: Values,
+    parts: Parts | None = None,
+    load: Loader = list,
 ) -> SafeString:
-    return shared_pieces(request, template, [(values, parts or {})])
+    return shared_pieces(request, template, [(values, parts or {})], load)
 
 
 def shared_pieces(
@@ -79,19 +83,21 @@ def shared_pieces(
     locale = translation.get_language(), timezone.get_default_timezone()
     common = template, load, address, state.site.edition, locale
     keys = [(common, *values.items(), *parts) for values, parts in pieces]
-    kept = [_kept.get(key) for key in keys]
+    kept = [kept_html.get(key) for key in keys]
     if missing := [place for place, html in enumerate(kept) if html is None]:
         anyone = _AnyonesRequest(address, state) if address else None
         contexts = _load(load, [pieces[place][0] for place in missing])
         for place, context in zip(missing, contexts, strict=True):
-            if context is not None:
-                marks = {name: f"{_MARK}{name}{_MARK}" for name in (*own, *pieces[place][1])}
+            if again := kept_html.get(keys[place]):
+                kept[place] = again
+            elif context is not None:
+                marks = {name: f"{MARK}{name}{MARK}" for name in (*own, *pieces[place][1])}
                 text = render_to_string(template, {"site": state.site, **marks, **context}, anyone)
-                kept[place] = _kept.put(keys[place], text.split(_MARK))
+                kept[place] = kept_html.put(keys[place], text.split(MARK))
     output: list[str] = []
     for html, (_, parts) in zip(kept, pieces, strict=True):
         if html:
-            texts, filled = own | {n: conditional_escape(p) for n, p in parts.items()}, html.copy()
+            texts, filled = own | {name: as_html(part) for name, part in parts.items()}, html.copy()
             filled[1::2] = [texts[name] for name in html[1::2]]
             output += filled
     return SafeString("".join(output))
@@ -105,7 +111,7 @@ def shared_page(
         return render(request, template, {**(load([values])[0] or {}), **parts})
     query = request.META.get("QUERY_STRING", "")
     address = _Address(request.scheme or "", request.get_host(), request.path, query)
-    piece = values, {"header": _header(request), **parts}
+    piece = values, {"header": header_of(request), **parts}
     return HttpResponse(shared_pieces(request, template, [piece], load, address))
 
 
@@ -116,7 +122,7 @@ def shared_by_guests(request: HttpRequest, template: str, values: Values) -> Saf
     return shared_html(request, template, values)
 
 
-def _header(request: HttpRequest) -> SafeString:
+def header_of(request: HttpRequest) -> SafeString:
     template, here = "webkit/partials/header.html", request.get_full_path()
     if request.user.is_authenticated:
         return shared_by_guests(request, template, {})
@@ -137,14 +143,18 @@ def _own_parts(request: HttpRequest) -> dict[str, str]:
 def _load(load: Loader, values: list[Values]) -> Sequence[Mapping[str, Any] | None]:
     if load is not list and (not isinstance(load, FunctionType) or load.__closure__):
         raise TypeError("A loader is a plain function, so that it can know only the values.")
-    if not all(_is_plain(tuple(each.values())) for each in values):
+    if not all(is_plain(tuple(each.values())) for each in values):
         raise TypeError(
             "Values are text, numbers, dates and tuples, which are equal only if alike."
         )
     return load(values)
 
 
-def _is_plain(value: object) -> bool:
+def as_html(part: object) -> str:
+    return part if isinstance(part, SafeString) else escape(str(part))
+
+
+def is_plain(value: object) -> bool:
     if isinstance(value, tuple):
-        return all(map(_is_plain, value))
+        return all(map(is_plain, value))
     return value is None or isinstance(value, str | int | float | date)

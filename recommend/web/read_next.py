@@ -18,12 +18,12 @@ from django.views.decorators.http import require_safe
 from blogrec.behavior.queries import acts_on
 from blogrec.behavior.readers import Reader
 from blogrec.blog.models import Post
-from blogrec.blog.post_states import listed_states
 from blogrec.core.compiled import compiled
 from blogrec.core.memo import Memo
 from blogrec.webkit.shared_html import shared_html
 from blogrec.webkit.site import state_of
 from recommend import tallies
+from recommend.eligible import visible_titles
 from recommend.models import Dismissal
 from recommend.ranker import Ranker
 from recommend.reasons import Suggestion
@@ -124,7 +124,7 @@ def _ran_out_of_spares(picks: SharedPicks, chosen: list[Suggestion]) -> bool:
 def _chosen(reader: Reader, post: Post, picks: SharedPicks) -> list[Suggestion]:
     """Those that the reader may see, and has not touched, written or hidden."""
     touched = {post_id for post_id, _ in acts_on(reader, picks.ids)}
-    left, authors = listed_states(reader.viewer, picks.ids).keys() - touched - {post.pk}, set()
+    left, authors = visible_titles(reader.viewer, picks.ids).keys() - touched - {post.pk}, set()
     if user := reader.viewer.pk:
         dismissed = _dismissed(user)
         left -= {post_id for post_id, _ in dismissed}

@@ -62,7 +62,7 @@ class Answer:
         return hits
 
     def choices(self) -> dict[str, list[Choice]]:
-        return count_choices(self.results.ids)
+        return count_choices(self.searcher.visible, self.results.ids)
 
     def correction(self) -> str:
         if self.results.corrected_to:

@@ -1,4 +1,5 @@
 from typing import Any
+from urllib.parse import urlencode
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -9,6 +10,7 @@ from blogrec.behavior.readers import Reader
 from blogrec.core.rates import seconds_to_wait
 from blogrec.webkit.guards import staff_only
 from blogrec.webkit.paging import page_of
+from blogrec.webkit.shared_html import header_of
 from search.reports import query_report
 from search.web.parameters import Answer, SearchSerializer
 
@@ -36,7 +38,7 @@ def search(request: HttpRequest) -> HttpResponse:
             "groups": _groups(request, answer),
             "unfiltered": _link(request, dict.fromkeys(_FILTERS, "")),
         }
-    return render(request, "search/results.html", context)
+    return render(request, "search/results.html", context | {"header": header_of(request)})
 
 
 def _groups(request: HttpRequest, answer: Answer) -> list[dict[str, Any]]:
@@ -67,10 +69,8 @@ def _groups(request: HttpRequest, answer: Answer) -> list[dict[str, Any]]:
 
 
 def _link(request: HttpRequest, changes: dict[str, str]) -> str:
-    query = request.GET.copy()
-    for name, value in {**changes, "page": ""}.items():
-        query.setlist(name, [value] if value else [])
-    return f"?{query.urlencode()}"
+    changed = {name: [value] if value else [] for name, value in {**changes, "page": ""}.items()}
+    return f"?{urlencode(dict(request.GET.lists()) | changed, doseq=True)}"
 
 
 @staff_only

@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString
 from blogrec.behavior.models import Kind
 from blogrec.behavior.queries import acts_on
 from blogrec.behavior.readers import Reader
-from blogrec.blog.models import Post
+from blogrec.blog.loading import load_posts
 from blogrec.blog.post_states import listed_states
 from blogrec.webkit.shared_html import Parts, shared_pieces
 
@@ -33,7 +33,7 @@ def cards_of(
 
 
 def _with_posts(cards: Sequence[Mapping[str, Any]]) -> list[dict[str, Any] | None]:
-    posts = Post.objects.as_cards().in_bulk([values["card"][0].id for values in cards])
+    posts = load_posts([values["card"][0].id for values in cards])
 
     def context(values: Mapping[str, Any]) -> dict[str, Any] | None:
         state, counts, liked, favorited = values["card"]

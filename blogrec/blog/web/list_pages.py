@@ -4,14 +4,15 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from django.conf import settings
-from django.core.paginator import Page, Paginator
+from django.core.paginator import Page
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.safestring import SafeString
 
 from blogrec.blog.models import Label
-from blogrec.webkit.shared_html import shared_by_guests, shared_html, shared_page
+from blogrec.webkit.paging import with_page
+from blogrec.webkit.shared_html import header_of, shared_by_guests, shared_html, shared_page
 from blogrec.webkit.site import lists_of
 
 SIDEBAR_CATEGORIES = 12
@@ -40,10 +41,11 @@ def list_page(
     """Visitors share the page around the cards, unless it is empty or has `personal` context."""
     if personal or not cards:
         page.object_list = page.object_list if cards else []
-        return render(request, template, {"page": page, "cards": cards, **values, **personal})
+        context = {"page": page, "cards": cards, "header": header_of(request)}
+        return render(request, template, context | {**values, **personal})
     values = {"paging": (page.paginator.count, page.number, settings.PAGE_SIZE), **values}
     parts = {"cards": cards, "sidebar": sidebar(request)}
-    return shared_page(request, template, values, parts, _with_page)
+    return shared_page(request, template, values, parts, with_page)
 
 
 def sidebar(request: HttpRequest) -> SafeString:
@@ -59,9 +61,3 @@ def sidebar(request: HttpRequest) -> SafeString:
 
 def _topics(route: str, labels: Sequence[Label]) -> tuple[Topic, ...]:
     return tuple(Topic(route, each.pk, each.name, each.slug, each.post_count) for each in labels)
-
-
-def _with_page(pages: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
-    (values,) = pages
-    count, number, size = values["paging"]
-    return [{"page": Paginator(range(count), size).page(number), **values}]

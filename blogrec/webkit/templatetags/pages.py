@@ -1,27 +1,42 @@
 """What the site's templates need beyond Django's own tags."""
 
-from functools import cache
-from typing import Any
+from datetime import date, datetime, time
+from functools import cache, lru_cache
+from html import escape
+from itertools import islice
+from typing import Any, Protocol
 from urllib.parse import urlencode
 
 from django import template
 from django.core.paginator import Page
 from django.urls import reverse
 from django.utils.encoding import escape_uri_path, iri_to_uri
-from django.utils.html import format_html
+from django.utils.formats import date_format, time_format
 from django.utils.safestring import SafeString
+from django.utils.translation import get_language
 from heroicons.templatetags.heroicons import heroicon_outline
 
-from blogrec.accounts.models import User
-from blogrec.blog.models import Site
+from blogrec.blog.models import Post, Site
+from blogrec.core.paths import in_path
 from blogrec.look.queries import Look, look_of
 from blogrec.webkit.guards import origin_of
 from blogrec.webkit.menu import Menu, menu_for
 from blogrec.webkit.site import site_of
 
 register = template.Library()
+register.filter(in_path)
 
 TINTS = 8  # The .tint-N classes of tokens.css.
+
+
+class Person(Protocol):
+    @property
+    def pk(self) -> int: ...
+    @property
+    def display_name(self) -> str: ...
+    @property
+    def avatar(self) -> str: ...
+    def get_absolute_url(self) -> str: ...
 
 
 @register.simple_tag
@@ -36,14 +51,52 @@ def tint(row_id: int) -> str:
     return f"tint-{row_id * 3 % TINTS}"
 
 
+@register.filter(expects_localtime=True)
+def day(moment: datetime) -> str:
+    """As Django's `date`, which takes longer than all the rest of a card."""
+    return _formatted(moment.date(), "DATE_FORMAT", get_language())
+
+
+@register.filter(expects_localtime=True)
+def minute(moment: datetime) -> str:
+    clock = time(moment.hour, moment.minute)
+    return f"{day(moment)} {_formatted(clock, 'TIME_FORMAT', get_language())}"
+
+
+@register.filter(expects_localtime=True)
+def iso(moment: datetime) -> str:
+    return moment.isoformat()
+
+
+@lru_cache(maxsize=20_000)
+def _formatted(value: date | time, name: str, _language: str) -> str:
+    return date_format(value, name) if isinstance(value, date) else time_format(value, name)
+
+
 @register.simple_tag
-def avatar(user: User, size: str = "small") -> SafeString:
+def avatar(user: Person, size: str = "small") -> SafeString:
+    kind = f"avatar avatar-{escape(size)}"
     if user.avatar:
-        return format_html('<img class="avatar avatar-{}" src="{}" alt="">', size, user.avatar)
+        return SafeString(f'<img class="{kind}" src="{escape(user.avatar)}" alt="">')
     name = user.display_name
-    letter = next((char for char in name if char.isalnum()), name[:1]).upper()[:1]
-    markup = '<span class="avatar avatar-{} {}" aria-hidden="true">{}</span>'
-    return format_html(markup, size, tint(user.pk), letter)
+    letter = escape(next((char for char in name if char.isalnum()), name[:1]).upper()[:1])
+    return SafeString(f'<span class="{kind} {tint(user.pk)}" aria-hidden="true">{letter}</span>')
+
+
+@register.simple_tag
+def user_chip(user: Person, size: str = "small") -> SafeString:
+    """Lists have dozens, and a template takes ten times as long."""
+    url, name = escape(user.get_absolute_url()), escape(user.display_name)
+    return SafeString(
+        f'<a class="user-chip" href="{url}">{avatar(user, size)}<span>{name}</span></a>'
+    )
+
+
+@register.simple_tag
+def tag_links(post: Post, most: int | None = None) -> SafeString:
+    links = ((escape(tag.get_absolute_url()), escape(tag.name)) for tag in post.tags.all())
+    texts = (f'<a class="tag" href="{url}">{name}</a>' for url, name in islice(links, most))
+    return SafeString("\n".join(texts))
 
 
 @register.simple_tag(takes_context=True)

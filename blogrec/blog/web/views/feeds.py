@@ -9,8 +9,9 @@ from typing import Any
 
 from django.contrib.auth.models import AnonymousUser
 from django.contrib.syndication.views import Feed
-from django.http import Http404, HttpRequest
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
+from django.utils import translation
 from django.utils.encoding import iri_to_uri
 from django.utils.feedgenerator import Atom1Feed
 from django.utils.html import escape
@@ -19,8 +20,10 @@ from django.views.decorators.http import conditional_page, require_safe
 from blogrec.accounts.queries import called
 from blogrec.blog.lists import Lists
 from blogrec.blog.models import Category, Post, PostQuerySet, Tag
+from blogrec.blog.post_states import listed_states
 from blogrec.blog.web.language_filter import asked_language, language_query
 from blogrec.core.languages import Language
+from blogrec.core.memo import Memo
 from blogrec.friends.rules import people_visible_to
 from blogrec.webkit.guards import origin_of
 from blogrec.webkit.moves import moved
@@ -29,6 +32,8 @@ from blogrec.webkit.site import site_of, state_of
 LENGTH = 20
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _LOCAL_ADDRESS = re.compile(r'(<(?:a|img)\b[^<>]*? (?:href|src)=")/(?!/)')
+
+_texts: Memo[bytes] = Memo(8 * 2**20)
 
 
 class _FullTextAtom(Atom1Feed):
@@ -49,7 +54,6 @@ class _Source:
     title: str
     description: str
     url: str
-    # Newest first.
     ids: Sequence[int]
 
 
@@ -121,7 +125,7 @@ class _PostFeed(Feed):
 
     def items(self, source: _Source) -> PostQuerySet:
         posts = Post.objects.listed_for(AnonymousUser()).newest_first().defer("body", "toc")
-        posts = posts.filter(pk__in=source.ids[:LENGTH])
+        posts = posts.filter(pk__in=source.ids)
         return posts.select_related("author", "category").prefetch_related("tags", "old_slugs")
 
     def item_guid(self, post: Post) -> str:
@@ -157,11 +161,18 @@ def _text(text: str) -> str:
 
 @require_safe
 @conditional_page
-def feed(request: HttpRequest, **names: str) -> Any:
+def feed(request: HttpRequest, **names: str) -> HttpResponse:
+    """It has no Last-Modified: taking a post down makes a feed older, so only the ETag can tell."""
+    maker = _PostFeed()
     try:
-        response = _PostFeed()(request, **names)
+        source = maker.get_object(request, **names)
     except _Moved as label:
         return moved(request, f"{label.args[0].get_absolute_url()}feed.xml")
-    # Taking a post down makes the feed older, so only the ETag can tell whether it changed.
-    del response["Last-Modified"]
-    return response
+    found = listed_states(AnonymousUser(), list(source.ids[:LENGTH]))
+    source = replace(source, ids=tuple(sorted(found)))
+    states = tuple(found[post][0] for post in source.ids)
+    key = request.path, source, states, site_of(request).edition, translation.get_language()
+    text = _texts.get_or_make(
+        key, lambda: maker.get_feed(source, request).writeString("utf-8").encode()
+    )
+    return HttpResponse(text, content_type=_FullTextAtom.content_type)
