@@ -1,20 +1,26 @@
 """Query counts, and that nothing kept in memory outlives what it shows."""
 
+import itertools
 import re
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from django.contrib.auth.models import AnonymousUser
 from django.test import Client
 from django.utils import timezone
 
 from blogrec.accounts.models import User
 from blogrec.blog.actions import delete_post, update_post
+from blogrec.blog.lists import Lists
 from blogrec.blog.models import Post
+from blogrec.blog.translations import link_translations
+from blogrec.comments.models import Comment
 from blogrec.friends.actions import block
 from blogrec.friends.models import Friendship
 from recommend.web import read_next
 from tests.factories import favorite, like, make_post, make_user
 from tests.pages import button, queries, react, signed_in, titles
+from tests.search.asking import tick
 
 pytestmark = pytest.mark.django_db
 
@@ -36,6 +42,57 @@ def test_a_guests_queries(url, first_visit, return_visit):
     guest.get("/posts/one/")
     guest.get(url)
     assert queries(guest, url) == return_visit
+
+
+@pytest.mark.parametrize(
+    ("url", "for_guest", "for_account"),
+    [
+        ("/posts/one/", 22, 26),
+        ("/search/?q=tea", 13, 17),
+        ("/for-you/", 13, 27),
+        ("/feed.xml", 6, 6),
+    ],
+)
+def test_the_queries_of_a_page_whose_posts_were_not_shown_lately(url, for_guest, for_account):
+    user, post = make_user(), make_post("One", category="Food", tags=["tea"])
+    make_post("Two", tags=["tea"])
+    for writer in (user, post.author):
+        Comment.objects.create(post=post, author=writer, body="Hello")
+    tick()
+    counts = []
+    for client in (Client(), signed_in(user)):
+        client.get(url)
+        Post.objects.update(updated_at=timezone.now())
+        client.get("/topics/")
+        counts.append(queries(client, url))
+    assert counts == [for_guest, for_account]
+
+
+def test_totals_follow_saves_without_counting_older_posts_again(client, monkeypatch):
+    now, ticks = datetime(2030, 1, 1, tzinfo=UTC), itertools.count()
+    monkeypatch.setattr(timezone, "now", lambda: now + timedelta(microseconds=next(ticks)))
+    old = [make_post(name, category="Food", tags=["tea"]) for name in ("A", "B", "茶的故事")]
+    make_post("Due", tags=["tea"], published_at=now + timedelta(days=1, seconds=1))
+    now += timedelta(days=1)
+
+    def totals():
+        lists = Lists(AnonymousUser())
+        tags = {tag.name: tag.post_count for tag in lists.tags()}
+        return len(lists.newest()), sum(lists.category_counts().values()), tags
+
+    assert totals() == (3, 3, {"tea": 3})
+    # Behind the site's back, so it shows only once the older posts are counted again.
+    old[0].tags.clear()
+    new = make_post("New", tags=["tea", "cake"])
+    assert totals() == (4, 3, {"tea": 4, "cake": 1})
+    update_post(new, status="draft")
+    assert totals() == (3, 3, {"tea": 3})
+    update_post(old[1], tags=["tea", "pie"])
+    assert totals() == (3, 3, {"tea": 2, "pie": 1})
+    link_translations(old[1:])
+    assert totals() == (2, 2, {"tea": 1, "pie": 1})
+    now += timedelta(seconds=2)
+    assert totals() == (3, 2, {"tea": 2, "pie": 1})
 
 
 def test_no_list_makes_more_queries_for_more_rows():

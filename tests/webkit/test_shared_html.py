@@ -2,6 +2,8 @@
 
 import pytest
 from django.http import HttpRequest
+from django.template import Context, Template
+from django.utils.html import escape
 
 from blogrec.webkit.shared_html import shared_html, shared_page
 from tests.factories import make_user
@@ -41,3 +43,13 @@ def test_values_and_loaders_cannot_carry_the_visitor_in():
     for load in (lambda _: [{"who": request.user}], HttpRequest().get_full_path):
         with pytest.raises(TypeError, match="plain function"):
             shared_page(request, "404.html", {}, {}, load)
+
+
+def test_a_shared_stretch_sees_only_its_values_and_escapes_its_parts():
+    text = "{% shared a=a fill b=b %}{{ a }} {{ b }} {{ user }}{{ csrf_token }}{% endshared %}"
+    template = Template("{% load shared %}" + text)
+    for a, b, token in (("x", "<", "1"), ("x", "&", "2"), ("y", 0, "3")):
+        context = Context({"a": a, "b": b, "user": "ann", "csrf_token": token})
+        assert template.render(context) == f"{a} {escape(b)} {token}"
+    with pytest.raises(TypeError):
+        template.render(Context({"a": object()}))
