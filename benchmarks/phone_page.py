@@ -105,7 +105,9 @@ def main(folder: Path, screenshots: Path | None) -> None:
                     middle = {
                         key: statistics.median(run.get(key, 0) for run in runs) for key in runs[0]
                     }
-                    figures = ", ".join(f"{key} {value:.4g}" for key, value in middle.items())
+                    figures = ", ".join(
+                        f"{key} {round(value, 3):g}" for key, value in middle.items()
+                    )
                     print(f"{name}, {when} visit: {figures}", flush=True)
 
 

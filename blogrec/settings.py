@@ -140,6 +140,7 @@ MIDDLEWARE = [
     "blogrec.core.proxies.trusted_proxy_middleware",
     "django.middleware.security.SecurityMiddleware",
     "blogrec.webkit.static_files.StaticFilesMiddleware",
+    "blogrec.webkit.compression.CompressionMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",

@@ -59,3 +59,12 @@ def test_text_is_compressed_for_those_who_ask(client, settings):
     assert client.get(url, headers=asks | {"If-None-Match": packed["ETag"]}).status_code == 304
     assert client.get(url, headers=asks | {"Range": "bytes=0-9"}).getvalue() == text[:10]
     assert client.post(url).status_code == 405
+
+
+@pytest.mark.parametrize("url", ["/", "/feed.xml", "/api/v1/posts/"])
+def test_pages_are_compressed_and_a_compressed_feed_is_still_unchanged(client, post, url):
+    asks = {"Accept-Encoding": "gzip"}
+    packed = client.get(url, headers=asks)
+    assert post.title in gzip.decompress(packed.content).decode()
+    if url == "/feed.xml":
+        assert client.get(url, headers=asks | {"If-None-Match": packed["ETag"]}).status_code == 304

@@ -51,11 +51,9 @@ class _Shown(NamedTuple):
         return self.author.display_name if self.author else self.guest_name
 
     def texts(self) -> dict[str, str]:
-        written, guest = timezone.localtime(self.created_at), self.guest_name
+        written, guest = timezone.localtime(self.created_at), self.guest_name or _("Anonymous")
         return {
-            "writer": user_chip(self.author)
-            if self.author
-            else Truncator(guest or _("Anonymous")).chars(60),
+            "writer": user_chip(self.author) if self.author else Truncator(guest).chars(60),
             # Sanitized when the comment was saved.
             "html": SafeString(self.html),
             "iso": written.isoformat(),
@@ -101,7 +99,6 @@ def _comments(
     request: HttpRequest, post: Post, entries: list[threads.Entry], role: dict[str, bool]
 ) -> SafeString:
     shown = _shown(threads.readable_among(entries))
-
     common = {"post_url": post.get_absolute_url(), "add_url": path_to("add-comment", post.slug)}
     reader = request.user.pk
 
@@ -139,9 +136,8 @@ def _tool_urls(comment: int) -> dict[str, str]:
 
 def _shown(ids: Collection[int]) -> dict[int, _Shown]:
     found = {}
-    for pk, status, html, created, edited, guest, author, name, nickname, avatar in _read(
-        padded(ids)
-    ):
+    for row in _read(padded(ids)):
+        pk, status, html, created, edited, guest, author, name, nickname, avatar = row
         times = created.replace(tzinfo=UTC), edited and edited.replace(tzinfo=UTC)
         writer = _Writer(author, name, nickname or name, avatar) if author else None
         found[pk] = _Shown(status == Comment.Status.HELD, html, *times, guest, writer)
