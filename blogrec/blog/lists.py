@@ -101,15 +101,19 @@ class Lists:
 
         return Sliced(lambda: self._count(only), cut)
 
-    def hottest(self, *, language: str = "", **only: int) -> Sequence[int]:
-        """Of all posts or a `category`'s. Never kept, since every like moves it."""
-        languages, now = {"prefer": self._preferred(), "language": language}, timezone.now()
+    def hottest(self, **only: Any) -> Sequence[int]:
+        """As `newest`, but never kept, since every like moves it."""
+        only = {"prefer": self._preferred()} | only
 
-        def read(era: heat.Era, count: int) -> Rows:
-            category = only.get("category")
-            return _hottest(self._viewer, now, category, era=era, count=count, **languages)
+        def read(era: heat.Era, count: int) -> Iterable[tuple[Any, ...]]:
+            # Only the lists that have a page are compiled.
+            if only.keys() - {"category", "language", "prefer"}:
+                return self._posts(**only).by_heat(era, count)
+            languages = {"prefer": only["prefer"], "language": only.get("language", "")}
+            who = self._viewer, timezone.now(), only.get("category")
+            return _hottest(*who, era=era, count=count, **languages)
 
-        return Sliced(lambda: self._count(languages | only), partial(heat.hot_order, read))
+        return Sliced(lambda: self._count(only), partial(heat.hot_order, read))
 
     def categories(self) -> list[Category]:
         """Those in use, by name, each with its `post_count`."""
@@ -175,7 +179,10 @@ class Lists:
         def add_up() -> dict[Any, int]:
             parts = self.kept("parts", self._parts)
             fixed = self._state.site.edition, self._state.next_due, parts.last_id, parts.changed
-            sums = Counter(self._kept_while(fixed, question, lambda: dict(count(parts.settled))))
+            settled: dict[Any, int] = self._kept_while(
+                fixed, question, lambda: dict(count(parts.settled))
+            )
+            sums = Counter(settled)
             sums.update(dict(count(parts.others)) if parts.others else {})
             return dict(sorted(sorted(sums.items()), key=itemgetter(1), reverse=True))
 
@@ -254,7 +261,7 @@ def _narrowed(
 def _hottest(
     viewer: Viewer, now: datetime, category: int | None, *, era: heat.Era, count: int, **only: Any
 ) -> QuerySet[Post, Any]:
-    filed = {"category": category} if category else {}
+    filed: dict[str, Any] = {"category": category} if category else {}
     return _narrowed(Post.objects.listed_for(viewer, now), **only, **filed).by_heat(era, count)
 
 
