@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 import orjson
+from django.core.exceptions import EmptyResultSet
 from django.db import DEFAULT_DB_ALIAS, connection, connections, models, transaction
 from django.db.models.constants import OnConflict
 
@@ -123,8 +124,12 @@ def columns_of(rows: Sequence[tuple[Any, ...]]) -> list[list[Any]]:
 
 def fetch_rows(rows: models.QuerySet[Any, Any]) -> Sequence[tuple[Any, ...]]:
     """A `values_list` query's rows as the driver returns them, without Django's conversions."""
+    try:
+        statement = rows.query.sql_with_params()
+    except EmptyResultSet:
+        return []
     with connection.cursor() as cursor:
-        cursor.execute(*rows.query.sql_with_params())
+        cursor.execute(*statement)
         return cursor.fetchall()
 
 

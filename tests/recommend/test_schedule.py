@@ -76,7 +76,8 @@ def test_a_large_site_updates_its_trends_to_what_a_whole_run_gives(clubs, monkey
             for _ in range(12):
                 chance.choice([read, like])(chance.choice(users), chance.choice(posts))
             Comment(post=posts[-1], author=chance.choice(users), body="Nice").save()
-            Client().get(chance.choice(posts).get_absolute_url(), headers={"user-agent": BROWSER})
+            for post in chance.sample(posts, turn - 1):
+                Client().get(post.get_absolute_url(), headers={"user-agent": BROWSER})
             Event.objects.create(user=users[-1], post=clubs.bread[turn], kind=1, time=None)
             run("--algorithm", "trending")
             assert Run.objects.first().details["updated"] == ["trends"]
