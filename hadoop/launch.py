@@ -5,6 +5,8 @@ worker's. The request names a job, its arguments, a runner and that runner's own
 Closing standard input stops the job, which is also what happens when the parent is killed.
 """
 
+import atexit
+import gc
 import json
 import logging
 import pkgutil
@@ -26,6 +28,9 @@ def launch(job: str, arguments: list[str], runner: str, options: dict[str, Any])
 
 
 if __name__ == "__main__":
+    # As in blogrec.__main__: collecting while modules load, and at exit, is time lost.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     # In a task, mrjob makes sys.stderr a binary file, to which no warning can be written.
     logging.captureWarnings(True)

@@ -14,7 +14,7 @@ from django.utils import timezone
 from blogrec.accounts.models import User
 from blogrec.behavior.models import Event, GuestEvent
 from blogrec.blog.models import Post, Tag
-from blogrec.core.bulk import batches, fetch_rows
+from blogrec.core.bulk import Column, batches, columns_of, fetch_rows
 from hadoop.blocks import Block, join_blocks, take_rows
 from hadoop.kernels.content import characters_read, text_block
 from hadoop.kernels.visits import COMMENT, NO_TIME, WRITTEN
@@ -112,15 +112,15 @@ def _boundary(events: QuerySet[Any], reader: str) -> Any:
 
 
 def _events(events: QuerySet[Event], with_times: bool) -> Block:
-    # Three columns in one number: the driver's cost is per value.
+    # Three columns in one number: the cost is per value.
     columns = [
         F("user_id") * 2**32 + F("post_id") * 4 + F("kind"),
         *[_time_and_finish()] * with_times,
     ]
-    values = np.fromiter(chain.from_iterable(fetch_rows(events.values_list(*columns))), np.int64)
-    packed = values[:: len(columns)]
+    rows = fetch_rows(events.values_list(*map(Column, columns)))
+    packed, *times = (np.array(column, np.int64) for column in columns_of(rows))
     block = _block(packed >> 32, packed >> 2 & 2**30 - 1, packed & 3)
-    return block | _unpacked(values[1::2]) if with_times else block
+    return block | _unpacked(times[0]) if with_times else block
 
 
 def _time_and_finish() -> Combinable:
