@@ -50,13 +50,11 @@ class Blended:
             added[TRENDING] -= np.median(added[TRENDING])
         leads = np.column_stack([added[name][:count] * _DISCOUNTS.get(name, 1) for name in names])
         # Each post's possible reasons, strongest first.
+        orders = np.argsort(-leads, axis=1, kind="stable").tolist()
+        counts = np.count_nonzero(leads > _LEAST_SHARE, axis=1).tolist()
         self._reasons = {
-            post: [
-                name
-                for lead, name in sorted(zip(row, names, strict=True), reverse=True)
-                if lead > _LEAST_SHARE
-            ]
-            for post, row in zip(posts.tolist(), leads.tolist(), strict=False)
+            post: [names[at] for at in order[:count]]
+            for post, order, count in zip(posts[: len(leads)].tolist(), orders, counts, strict=True)
         }
         scores = scored.scores[:count]
         chances = np.exp(scores - scores.max(initial=-np.inf)).tolist()

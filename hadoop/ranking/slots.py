@@ -31,20 +31,21 @@ def arrange(
     recent: deque[int | None] = deque(maxlen=_WINDOW - 1)
     laid: dict[int, Pick] = {}
     overran: set[int] = set()
+    crowded: set[int] = set()
     ceiling = max((pick.score for pick in ranked), default=0)
     while len(laid) < limit:
         slot = len(laid)
         is_for_topics = slot % 4 != 3 if is_newcomer else slot % 4 == 1
         order = [new] * (slot % _WINDOW == _UNTRIED_SLOT) + [topics] * is_for_topics + queues
-        crowded = {one for one in set(recent) if one and recent.count(one) >= _MOST_BY_ONE}
         if not (pick := _take(order, laid, origins, crowded)):
             if not (pick := _take(order, laid, origins, set())):
                 break
             overran |= crowded
         if pick.reason not in (FOLLOWED, UNTRIED):
             ceiling = min(ceiling, pick.score)
-        laid[pick.post] = pick._replace(score=ceiling)
-        recent.append(origins[pick.post].author)
+        laid[pick.post] = pick if pick.score == ceiling else pick._replace(score=ceiling)
+        recent.append(author := origins[pick.post].author)
+        crowded = {one for one in (*crowded, author) if one and recent.count(one) >= _MOST_BY_ONE}
     return list(laid.values()), overran
 
 
