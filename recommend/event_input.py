@@ -13,8 +13,8 @@ from recommend import export
 # Each task of these parts holds nearly all of its input. Past so many events they learn from a
 # sample of the readers, so that their memory stops growing.
 MOST_EVENTS = {
-    "tuning": 2_000_000,
-    "factors": 5_000_000,
+    "tuning": 4_000_000,
+    "factors": 10_000_000,
     "rp3": 10_000_000,
     "co-readers": 10_000_000,
 }

@@ -96,4 +96,4 @@ def test_past_its_limit_a_part_learns_from_whole_readers(clubs, tmp_path):
     assert (len(readers), len(kept)) == (18, pytest.approx(9, abs=3))
     assert kept.items() <= readers.items()
     assert np.sum(half["kind"] == 0) == 24
-    assert [share_of_readers("factors", count) for count in (0, 10**6, 10**7)] == [1, 1, 0.5]
+    assert [share_of_readers("tuning", count) for count in (0, 10**6, 10**7)] == [1, 1, 0.4]
