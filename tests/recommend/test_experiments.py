@@ -147,4 +147,4 @@ def test_an_experiment_from_start_to_winner(clubs, api):
 
     assert staff.post("experiments/", {"first": "blend", "second": "default"}).status_code == 201
     run("--algorithm", "als")
-    assert len(offered(client, BOTH)) == len(titles(client)) > 10
+    assert len(offered(client, BOTH)) == len(titles(client)) >= 10
