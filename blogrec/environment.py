@@ -99,7 +99,10 @@ def database(name: str, home: Path) -> dict[str, Any]:
         if not find_spec("MySQLdb"):
             raise ImproperlyConfigured(f"{name} needs the driver: pip install mysqlclient")
         config: dict[str, Any] = environ.Env.db_url_config(url)
-        config["OPTIONS"] = {"charset": "utf8mb4", "connect_timeout": 5} | config.get("OPTIONS", {})
+        usual = {"charset": "utf8mb4", "connect_timeout": 5}
+        # MariaDB would cut the arrays of core.bulk.Column at 1 MB.
+        usual["init_command"] = f"SET SESSION group_concat_max_len = {2**30}"
+        config["OPTIONS"] = usual | config.get("OPTIONS", {})
         config["TEST"] = {"CHARSET": "utf8mb4"}
     elif not url or url.startswith("sqlite:///"):
         config = {
