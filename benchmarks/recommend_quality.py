@@ -11,7 +11,6 @@ import polars as pl
 
 from benchmarks.measure import blogrec, scratch_site
 
-
 # A run whose limits on events are scaled down, so that it samples as a larger site would.
 _SAMPLED_RUN = """
 from django.core.management import call_command
