@@ -57,7 +57,7 @@ def main(events: int, repeats: int) -> None:
         print(f"implicit: {best_peer}\nrun_job: {best}")
         job = min(run.step_seconds["run"] for run in Run.objects.all())
         report("the job", job, best_peer.seconds, 0.8)
-        report("the whole run_job", best.seconds, best_peer.seconds, 2)
+        report("the whole run_job", best.seconds, best_peer.seconds, 1)
 
 
 if __name__ == "__main__":
