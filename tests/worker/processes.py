@@ -100,3 +100,5 @@ class Processes:
                     act(process)
         for worker in self._workers:
             worker.wait()
+        # A worker's child holds its lease until the signal has taken effect.
+        assert wait_until(lambda: all(is_gone(process.pid) for process in found), PATIENCE)
