@@ -44,3 +44,11 @@ def join_blocks(blocks: Iterable[Block]) -> Block:
 
 def take_rows(block: Block, rows: np.ndarray) -> Block:
     return {name: column[rows] for name, column in block.items()}
+
+
+def is_among(posts: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """`np.isin` for post ids. On the few hundred of a request, that takes ten times as long."""
+    # The spare last place is read by every later post.
+    marks = np.zeros(int(wanted.max(initial=0)) + 2, bool)
+    marks[wanted] = True
+    return marks.take(posts, mode="clip")

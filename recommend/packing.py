@@ -1,7 +1,7 @@
 """A stored list: its post ids as little-endian int32, then its scores as float32."""
 
 import struct
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import accumulate
 
 import numpy as np
@@ -14,6 +14,13 @@ def pack(posts: Sequence[int], scores: Sequence[float]) -> bytes:
 def unpack(packed: bytes | memoryview) -> tuple[np.ndarray, np.ndarray]:
     count = len(packed) // 8
     return np.frombuffer(packed, "<i4", count), np.frombuffer(packed, "<f4", count, count * 4)
+
+
+def unpack_all(lists: Collection[bytes]) -> tuple[np.ndarray, np.ndarray, list[int]]:
+    """The posts and scores of one list after another, and each list's length."""
+    posts = b"".join([one[: len(one) // 2] for one in lists])
+    scores = b"".join([one[len(one) // 2 :] for one in lists])
+    return *unpack(posts + scores), [len(one) // 8 for one in lists]
 
 
 def join_lists(lists: Sequence[bytes]) -> tuple[bytes, bytes]:

@@ -29,6 +29,7 @@ from hadoop.ranking.picks import (
 
 # Fewer readers than this, lately, make no post popular.
 _CROWD, _HALF_LIFE_OF_LATELY = 3, 48
+_LONGEST_NAME = 60
 # By the kinds of hadoop.kernels.visits.
 ACTS = ["wrote", "read", "liked", "favorited", "commented"]
 _TEXTS = {
@@ -67,7 +68,10 @@ class Suggestion:
 
     @property
     def reason(self) -> str:
-        return _TEXTS[self.reason_code] % {"name": Truncator(self.because_of).chars(60)}
+        name = self.because_of
+        # Truncator is slow even where it has nothing to cut.
+        name = name if len(name) <= _LONGEST_NAME else Truncator(name).chars(_LONGEST_NAME)
+        return str(_TEXTS[self.reason_code]) % {"name": name}
 
 
 def reason_for(

@@ -1,6 +1,6 @@
 """The live run's parts, as hadoop.ranking reads them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping
 from datetime import datetime
 from functools import cached_property
 from typing import Any, TypeVar
@@ -13,7 +13,7 @@ from django.utils import timezone
 from blogrec.blog.models import Post
 from blogrec.core.compiled import compiled, padded
 from blogrec.core.queries import live_run
-from hadoop.blocks import Block, join_blocks, take_rows
+from hadoop.blocks import Block, is_among, join_blocks, take_rows
 from hadoop.ranking.blended import Scorers
 from hadoop.ranking.learned import SERVING, Learned
 from hadoop.ranking.model import CONTENT, NEIGHBOR_PARTS, Model
@@ -21,7 +21,7 @@ from hadoop.ranking.offer import UNTRIED_BELOW_READERS, UNTRIED_COUNT, UNTRIED_F
 from hadoop.ranking.scoring import Blend
 from recommend import model_files
 from recommend.models import FreshList, NeighborList
-from recommend.packing import unpack
+from recommend.packing import unpack_all
 from recommend.parts import JOB, parts_in_use, parts_of
 
 T = TypeVar("T")
@@ -72,7 +72,7 @@ class LiveResults:
         runs = [self.parts[part].run if part in self.parts else 0 for part in NEIGHBOR_PARTS]
         rows = _lists(runs, padded(places)) if places and any(runs) else []
         edges = {
-            part: _edges((places[post], packed) for method, post, packed in rows if method == part)
+            part: _edges({places[post]: packed for method, post, packed in rows if method == part})
             for part in NEIGHBOR_PARTS
         }
         if places and self._fresh:
@@ -87,13 +87,13 @@ class LiveResults:
 
     def _with_fresh(self, stored: Block, posts: np.ndarray, places: dict[int, int]) -> Block:
         """A fresh post's own list replaces the run's edges, and is read in both directions."""
-        ids, fresh = list(self._fresh), _edges(self._fresh.items())
+        ids, fresh = np.array(list(self._fresh)), _edges(self._fresh)
         stored = take_rows(
-            stored, ~np.isin(posts[stored["source"]], ids) & ~np.isin(stored["post"], ids)
+            stored, ~is_among(posts[stored["source"]], ids) & ~is_among(stored["post"], ids)
         )
         backward = fresh | {"source": fresh["post"], "post": fresh["source"]}
-        both = join_blocks([fresh, take_rows(backward, ~np.isin(backward["source"], ids))])
-        both = take_rows(both, np.isin(both["source"], posts))
+        both = join_blocks([fresh, take_rows(backward, ~is_among(backward["source"], ids))])
+        both = take_rows(both, is_among(both["source"], posts))
         both["source"] = np.array([places[post] for post in both["source"].tolist()], int)
         return join_blocks([stored, both])
 
@@ -123,11 +123,6 @@ def _fresh_lists(run: int) -> QuerySet[FreshList, Any]:
     return FreshList.objects.filter(run_id=run).values_list("post_id", "packed")
 
 
-def _edges(lists: Iterable[tuple[int, bytes]]) -> Block:
-    rows = [(0, *unpack(b"")), *((source, *unpack(packed)) for source, packed in lists)]
-    sources, posts, scores = zip(*rows, strict=True)
-    return {
-        "source": np.repeat(sources, [len(one) for one in posts]),
-        "post": np.concatenate(posts),
-        "score": np.concatenate(scores),
-    }
+def _edges(lists: Mapping[int, bytes]) -> Block:
+    posts, scores, lengths = unpack_all(lists.values())
+    return {"source": np.array(list(lists), int).repeat(lengths), "post": posts, "score": scores}

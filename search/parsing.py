@@ -160,7 +160,7 @@ def parse(text: str, dictionary: Dictionary, synonyms: Synonyms, *, typing: bool
 
 def without_operators(text: str, *, keep_phrases: bool = False) -> str:
     """The text as typed, with spaces in place of its exclusions and phrases."""
-    folded, starts = _LONE_QUOTES.sub(r'\1"\2"', fold(text)), folded_starts(text)
+    folded, starts = _LONE_QUOTES.sub(r'\1"\2"', fold(text)), folded_starts(text, fold(text))
     kept = list(text)
     for match in _OPERATOR.finditer(folded):
         if match[1] or match[3] or not keep_phrases:

@@ -19,7 +19,9 @@ class PhraseCheck:
         self._suspects, self._visible, self.characters_read = suspects, visible, 0
 
     def doubtful(self, ids: list[int]) -> list[int]:
-        return [post for post in ids if self._needed or self._banned(post)]
+        if self._needed:
+            return ids
+        return [post for post in ids if self._banned(post)] if self._suspects else []
 
     def failing(self, ids: list[int]) -> set[int]:
         """The posts that lack a phrase, or hold an excluded one."""

@@ -60,7 +60,8 @@ class Highlighter:
         return SafeString(before + _marked(text, matches, start, end).strip() + after)
 
     def _matches(self, text: str) -> list[_Match]:
-        folded, starts = fold(text), folded_starts(text)
+        folded = fold(text)
+        starts = folded_starts(text, folded)
         seen: dict[str, int] = defaultdict(int)
         found = []
         for start, end, term in (*self._in_stretches(folded), *self._in_words(folded)):

@@ -89,4 +89,4 @@ def _is_slip(typed: str, meant: str) -> bool:
 
 
 def _place_in(text: str, folded_place: int) -> int:
-    return bisect_left(folded_starts(text), folded_place)
+    return bisect_left(folded_starts(text, fold(text)), folded_place)

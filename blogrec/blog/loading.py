@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection
+from functools import cache
 from typing import Any
 
 from django.db.models import QuerySet
@@ -20,8 +21,10 @@ def load_posts(ids: Collection[int], *, with_html: bool = False) -> dict[int, Po
     if not ids:
         return {}
     asked, tags, posts = padded(ids) if len(ids) > 1 else list(ids), defaultdict(list), {}
+    # The posts of a list have many of their tags in common.
+    tag_of = cache(lambda *row: _TAG.take(iter(row)))
     for post_id, *row in _tags(asked):
-        tags[post_id].append(_TAG.take(iter(row)))
+        tags[post_id].append(tag_of(*row))
     for values in map(iter, _posts(asked, with_html=with_html)):
         post = (_WHOLE if with_html else _CARD).take(values)
         related = {"author": _AUTHOR.take(values), "category": _CATEGORY.take(values)}

@@ -16,8 +16,8 @@ from django.db.models import Model, QuerySet
 
 P = ParamSpec("P")
 Rows = list[tuple[Any, ...]]
-# SQL, and for each parameter its place among the arguments' values, or else its fixed value.
-_Statement = tuple[str, list[tuple[int | None, Any]]]
+# SQL, its fixed values, and each parameter's place among those and then the arguments' values.
+_Statement = tuple[str, list[Any], list[int]]
 
 # Two sets of stand-ins start here, so far apart that whatever is derived from them differs.
 _FIRST_NUMBERS = (1_000_003, 7_000_000_000_000_001)
@@ -83,12 +83,10 @@ def compiled(build: Callable[P, QuerySet[Any, Any] | int]) -> Callable[P, Rows]:
             if one != other:
                 raise NotCompilable(f"{build.__name__} derives a value from an argument or a clock")
             statements[shape] = one
-        sql, slots = statements[shape]
-        values = list(_values(arguments))
+        sql, fixed, places = statements[shape]
+        values = fixed + _values(arguments)
         with connection.cursor() as cursor:
-            cursor.execute(
-                sql, [fixed if place is None else values[place] for place, fixed in slots]
-            )
+            cursor.execute(sql, list(map(values.__getitem__, places)))
             return list(cursor.fetchall())
 
     return run
@@ -118,8 +116,13 @@ def _trace(build: Callable[..., Any], arguments: Any, options: Any, first: int) 
         raise NotCompilable(f"{build.__name__} runs more than one statement")
     # Django sends nothing if it sees that no row can match.
     sql, parameters = sent[0] if sent else ("SELECT 1 LIMIT 0", ())
-    places = {value: place for place, value in enumerate(_values(stand_ins))}
-    return sql, [(places[each], None) if each in places else (None, each) for each in parameters]
+    varying = {value: place for place, value in enumerate(_values(stand_ins))}
+    fixed = [each for each in parameters if each not in varying]
+    next_fixed = itertools.count()
+    places = [
+        len(fixed) + varying[each] if each in varying else next(next_fixed) for each in parameters
+    ]
+    return sql, fixed, places
 
 
 def _shape(value: Any) -> Any:
@@ -156,13 +159,15 @@ def _stand_in(value: Any, numbers: Iterator[int]) -> Any:
     return number if isinstance(value, int) else f" {number} Stand-in "
 
 
-def _values(arguments: Any) -> Iterator[Any]:
+def _values(arguments: Any) -> list[Any]:
+    values: list[Any] = []
     for value in arguments:
         if isinstance(value, list):
-            yield from value
+            values += value
         elif isinstance(value, Model):
-            yield value.pk
+            values.append(value.pk)
         elif isinstance(value, datetime):
-            yield connection.ops.adapt_datetimefield_value(value)
+            values.append(connection.ops.adapt_datetimefield_value(value))
         elif _varies(value):
-            yield value
+            values.append(value)
+    return values

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from hadoop.blocks import Block, join_blocks, take_rows
+from hadoop.blocks import Block, is_among, join_blocks, take_rows
 from hadoop.kernels.visits import DAY, HOUR, NO_TIME, VIEW, WRITTEN, is_linking, pairs_of
 
 HALF_LIFE_HOURS = (3, 12, 48, 192, 768, 3072)
@@ -176,7 +176,7 @@ class Trends:
     def best(self, half_life: int, unwanted: np.ndarray, count: int) -> np.ndarray:
         """The hottest posts. Those with only undated visits follow, most read first."""
         head = self._order(half_life)[: count + len(unwanted)]
-        return head[~np.isin(head, unwanted)][:count]
+        return head[~is_among(head, unwanted)][:count]
 
     def places(self, half_life: int, posts: np.ndarray, unwanted: np.ndarray) -> np.ndarray:
         """Where `best` would put each post, from 0. Infinite if it never would."""

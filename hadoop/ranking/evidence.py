@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from hadoop.blocks import Block
+from hadoop.blocks import Block, is_among
 from hadoop.ranking.history import History
 from hadoop.ranking.lately import Lately
 from hadoop.ranking.model import NEIGHBOR_PARTS, Model
@@ -44,7 +44,7 @@ class Evidence:
     def causes(self, part: str, posts: np.ndarray) -> dict[int, tuple[int, int, float]]:
         """For each post: the reader's post that adds most to it, its kind, and the edge's score."""
         edges, history = self.edges[part], self.history
-        rows = np.flatnonzero(np.isin(edges["post"], posts))
+        rows = np.flatnonzero(is_among(edges["post"], posts))
         rows = rows[np.argsort(edges["score"][rows] * history.weights[edges["source"][rows]])[::-1]]
         targets, strongest = np.unique(edges["post"][rows], return_index=True)
         places, scores = edges["source"][rows[strongest]], edges["score"][rows[strongest]]

@@ -9,6 +9,7 @@ from functools import partial
 
 import numpy as np
 
+from hadoop.blocks import is_among
 from hadoop.kernels.trending import HALF_LIFE_HOURS
 from hadoop.kernels.visits import HOUR, LIKE
 from hadoop.ranking.evidence import Evidence, best_of
@@ -20,7 +21,7 @@ _TRAIL, _HABITS = 20, 50
 
 
 def _untouched(said: Evidence, posts: np.ndarray) -> np.ndarray:
-    return posts[~np.isin(posts, said.history.touched)]
+    return posts[~is_among(posts, said.history.touched)]
 
 
 def _read_by_the_like(said: Evidence) -> np.ndarray:

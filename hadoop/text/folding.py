@@ -56,8 +56,9 @@ def fold(text: str) -> str:
     return text.translate(_folds)
 
 
-def folded_starts(text: str) -> Sequence[int]:
-    """Where each character, and then the end, falls in `fold(text)`."""
-    if all(len(_folds[ord(char)]) == 1 for char in set(text)):
+def folded_starts(text: str, folded: str) -> Sequence[int]:
+    """Where each character, and then the end, falls in the folded text."""
+    # If nothing was dropped and the length is the same, nothing grew either.
+    if len(folded) == len(text) and not _DROPPED.search(text):
         return range(len(text) + 1)
     return [0, *accumulate(map(len, map(_folds.__getitem__, map(ord, text))))]

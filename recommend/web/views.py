@@ -14,6 +14,7 @@ from blogrec.behavior.readers import Reader
 from blogrec.blog.models import Post
 from blogrec.blog.web.cards import cards_of
 from blogrec.blog.web.list_pages import list_page
+from blogrec.core.paths import path_to
 from blogrec.webkit.guards import account_button, next_url, rate_limited, signed_in_user
 from blogrec.webkit.paging import page_of
 from blogrec.webkit.repeats import once
@@ -43,7 +44,7 @@ def _cards(request: HttpRequest, suggestions: list[Suggestion]) -> SafeString:
     parts = {
         one.post.pk: {
             "reason": one.reason,
-            "click": reverse("suggestion-click", args=[one.place, one.slot]),
+            "click": path_to("suggestion-click", one.slot, one.place),
         }
         for one in suggestions
     }

@@ -33,6 +33,8 @@ def search(request: HttpRequest) -> HttpResponse:
         answer.count_once(page.number)
         context |= {
             "answer": answer,
+            # Or each of the forty buttons would work it out.
+            "back": request.get_full_path(),
             "page": page,
             "hits": answer.hits(list(page)),
             "groups": _groups(request, answer),

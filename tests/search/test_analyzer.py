@@ -75,7 +75,7 @@ def test_a_batch_holds_the_terms_that_a_query_looks_for(titles):
 @given(texts)
 def test_folded_places_lead_back_to_their_characters(text):
     folded = fold(text)
-    assert [folded[a:b] for a, b in pairwise(folded_starts(text))] == list(map(fold, text))
+    assert [folded[a:b] for a, b in pairwise(folded_starts(text, folded))] == list(map(fold, text))
 
 
 def test_dictionary_words_are_found_whole():
