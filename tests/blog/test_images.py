@@ -1,5 +1,7 @@
 import contextlib
 import io
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.core.exceptions import ValidationError
@@ -38,6 +40,28 @@ def test_wide_images_shrink_and_avatars_are_square():
     assert opened(picture((4000, 100), "JPEG")).size == (2000, 50)
     assert opened(picture((100, 3000))).size == (100, 3000)
     assert opened(picture((600, 300)), square=256).size == (256, 256)
+
+
+def test_large_images_take_turns_and_small_ones_pass_them(monkeypatch):
+    encode, widths, began, may_end = images._encode, [], threading.Event(), threading.Event()
+
+    def encode_slowly(image, square):
+        widths.append(image.width)
+        if image.width == 50:
+            began.set()
+            may_end.wait(60)
+        return encode(image, square)
+
+    monkeypatch.setattr(images, "_LARGE_PIXELS", 1000)
+    monkeypatch.setattr(images, "_encode", encode_slowly)
+    with ThreadPoolExecutor(3) as pool:
+        pool.submit(opened, picture((50, 50)))
+        began.wait(60)
+        large, small = (pool.submit(opened, picture((side, side))) for side in (60, 10))
+        small.result(60)
+        meanwhile = widths.copy()
+        may_end.set()
+    assert (meanwhile, large.result().width) == ([50, 10], 60)
 
 
 def test_transparency_depth_and_animation_survive():
