@@ -39,7 +39,7 @@ _SHARE_RANKED_EARLY, _SHARE_OF_BLEND = 0.4, 0.25
 # The far ends of the sources teach little, and would double the memory.
 _SHARE_OF_SOURCES = 0.5
 _HELD_OUT_SHARE, _FEWEST_HELD_OUT_READERS = 0.15, 20
-_ROUNDS = 80
+_FEWEST_TO_TRAIN_ON, _ROUNDS = 100, 80
 _TREES = {
     "objective": "lambdarank",
     "lambdarank_truncation_level": 15,
@@ -90,7 +90,8 @@ class Learner:
         held = int(np.searchsorted(sizes, _HELD_OUT_SHARE * sizes.max(initial=0))) + 1
         later = list(chain(*days[:held]))
         earlier = [one for one in chain(*days[held:]) if one.post in one.candidates.posts]
-        if len({one.user for one in later}) < _FEWEST_HELD_OUT_READERS or len(earlier) < len(later):
+        readers = {one.user for one in later}
+        if len(readers) < _FEWEST_HELD_OUT_READERS or len(earlier) < _FEWEST_TO_TRAIN_ON:
             return Outcome({"state": TOO_LITTLE_DATA})
         try:
             scorer = _trained(earlier, rival)

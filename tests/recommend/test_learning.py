@@ -167,11 +167,11 @@ def test_a_scorer_that_wins_serves_the_lists_that_evaluate_scores(tmp_path):
 
 
 def test_the_blend_stays_where_there_is_nothing_more_to_learn():
-    """Readers pick posts by chance."""
+    """Readers pick posts by chance, and among so many that most were no candidates."""
     chance = np.random.default_rng(0)
-    visits = {(chance.integers(150), chance.integers(40)) for _ in range(1400)}
+    visits = {(chance.integers(150), chance.integers(450)) for _ in range(1650)}
     events = event_block([(*visit, LIKE, chance.integers(4 * DAY)) for visit in visits])
-    setup = Setup(40, lambda *_: sparse.csr_matrix((40, 40)), 300, 100, 500)
+    setup = Setup(450, lambda *_: sparse.csr_matrix((450, 450)), 300, 100, 500)
     outcome = Learner(events, setup, AlsSettings()).learn(Blend())
     assert (outcome.trial["state"], outcome.scorer) == ("not-better", None)
     too_early = Learner(events, setup, AlsSettings()).learn(Blend(), end=2)
