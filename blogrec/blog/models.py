@@ -384,6 +384,14 @@ class Post(TrackedModel):
                 fields=["category", "heat", "id", "language", "translation_group"],
                 name="post_hottest_filed",
             ),
+            # MySQL checks a search's 2,000 matches in this, which fits its memory if rows don't.
+            models.Index(
+                fields=[
+                    *["id", "status", "published_at", "is_page"],
+                    *["author", "category", "language", "translation_group"],
+                ],
+                name="post_facts",
+            ),
         ]
 
     def __str__(self) -> str:
