@@ -153,13 +153,12 @@ class Lists:
         """Those with posts and how many, newest first."""
         prefer = self._preferred()
 
-        def count() -> list[tuple[date, int]]:
-            posts = self._posts(language=language, prefer=prefer).exclude(published_at=None)
-            return count_months(
-                sorted(at for (at,) in fetch_rows(posts.values_list("published_at")))
-            )
+        def count(some: Q) -> Rows:
+            posts = self._posts(language=language, prefer=prefer).filter(some)
+            dates = fetch_rows(posts.exclude(published_at=None).values_list("published_at"))
+            return [*count_months(sorted(at for (at,) in dates))]
 
-        return self.kept(("months", language, prefer), count)
+        return sorted(self._counted(("months", language, prefer), count).items(), reverse=True)
 
     def kept(self, question: Hashable, answer: Callable[[], T]) -> T:
         """The answer, until a post or the site changes. Viewers who see the same share it."""
