@@ -73,7 +73,7 @@ def speed(users: int, friendships: int, hub: int, repeats: int) -> None:
             theirs.append(measure([sys.executable, "-m", __spec__.name, *arguments]))
         best_peer, best = (min(costs, key=lambda cost: cost.seconds) for costs in (theirs, ours))
         print(f"scipy, top {top}: {best_peer}\nrun_job: {best}")
-        job = min(run.step_seconds["run"] for run in Run.objects.all())
+        job = min(run.step_seconds["run"] for run in Run.objects.filter(job="friends"))
         report("the job", job, best_peer.seconds, 2)
         report("the whole run_job", best.seconds, best_peer.seconds, 2)
         report("peak MB", max(cost.peak_mb for cost in ours), 2048, 1)

@@ -55,7 +55,7 @@ def main(events: int, repeats: int) -> None:
             ours.append(blogrec("run_job", "recommend", "--algorithm=item-cf", "--force"))
         best_peer, best = (min(costs, key=lambda cost: cost.seconds) for costs in (theirs, ours))
         print(f"implicit: {best_peer}\nrun_job: {best}")
-        job = min(run.step_seconds["run"] for run in Run.objects.all())
+        job = min(run.step_seconds["run"] for run in Run.objects.filter(job="recommend"))
         report("the job", job, best_peer.seconds, 0.8)
         report("the whole run_job", best.seconds, best_peer.seconds, 1)
 
