@@ -12,6 +12,7 @@ from pathlib import Path
 from statistics import mean
 
 import django
+from django.conf import settings
 import orjson
 
 from benchmarks.measure import blogrec, scratch_site
@@ -87,6 +88,8 @@ def for_you(labels: dict[int, str]) -> float:
 def main(folder: Path, home: Path) -> None:
     os.environ["BLOGREC_RATE_LIMITS"] = "false"
     django.setup()
+    # Or the pages' notes would be written after the site is gone.
+    settings.RECOMMEND_TALLY_SECONDS = 0
     labels = import_without_labels(folder, home)
     steps = {
         "no model": lambda: None,
