@@ -12,8 +12,8 @@ from pathlib import Path
 from statistics import mean
 
 import django
-from django.conf import settings
 import orjson
+from django.conf import settings
 
 from benchmarks.measure import blogrec, scratch_site
 
