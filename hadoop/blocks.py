@@ -47,7 +47,7 @@ def take_rows(block: Block, rows: np.ndarray) -> Block:
 
 
 def is_among(posts: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    """`np.isin` for post ids. On the few hundred of a request, that takes ten times as long."""
+    """`np.isin` for post ids. For a few hundred, its set-up would outweigh the work."""
     # The spare last place is read by every later post.
     marks = np.zeros(int(wanted.max(initial=0)) + 2, bool)
     marks[wanted] = True
