@@ -38,6 +38,12 @@ def own_static_files(monkeypatch):
 
 
 @pytest.fixture(autouse=True)
+def no_expiry(monkeypatch):
+    """Or a page would make more queries whenever a minute ends in the middle of a test."""
+    monkeypatch.setattr("recommend.web.read_next.SHARED_SECONDS", 10**12)
+
+
+@pytest.fixture(autouse=True)
 def isolated_state(settings, tmp_path):
     """Each test gets job files and cache keys of its own."""
     settings.JOB_FOLDER = tmp_path / "jobs"

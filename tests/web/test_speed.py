@@ -17,17 +17,11 @@ from blogrec.blog.translations import link_translations
 from blogrec.comments.models import Comment
 from blogrec.friends.actions import block
 from blogrec.friends.models import Friendship
-from recommend.web import read_next
 from tests.factories import favorite, like, make_post, make_user
 from tests.pages import button, queries, react, signed_in, titles
 from tests.search.asking import tick
 
 pytestmark = pytest.mark.django_db
-
-
-@pytest.fixture(autouse=True)
-def no_expiry(monkeypatch):
-    monkeypatch.setattr(read_next, "SHARED_SECONDS", 10**12)
 
 
 @pytest.mark.parametrize(
