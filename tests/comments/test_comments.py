@@ -10,7 +10,7 @@ from blogrec.friends.actions import block
 from tests.browser import open_page
 from tests.comments.talk import count, say, thread, told
 from tests.factories import make_post, make_user
-from tests.pages import signed_in
+from tests.pages import queries, signed_in
 
 
 def test_replies_follow_what_they_answer(post, ann, bob):
@@ -123,11 +123,6 @@ def test_comments_are_as_hidden_as_their_post(post, ann, bob, api, status):
 
 
 def test_the_post_page_reads_a_thread_in_two_queries(post, ann, bob, client):
-    def queries(reader):
-        with CaptureQueriesContext(connection) as captured:
-            reader.get("/posts/hello/")
-        return len(captured)
-
     readers = [client, signed_in(ann)]
     for reader in readers:
         reader.get("/posts/hello/")
@@ -135,12 +130,13 @@ def test_the_post_page_reads_a_thread_in_two_queries(post, ann, bob, client):
         readers[1].get("/posts/hello/")
     # Suggestions may still read the reader's own comments elsewhere.
     assert not any("readable" in query["sql"] for query in captured)
-    without = [queries(reader) for reader in readers]
+    without = [queries(reader, "/posts/hello/") for reader in readers]
     parent = None
     for number in range(6):
         parent = post.comments.create(author=[ann, bob][number % 2], body="x", parent=parent)
     # An account had asked already whether it has a held comment there.
-    assert [queries(reader) for reader in readers] == [without[0] + 2, without[1] + 1]
+    with_thread = [queries(reader, "/posts/hello/") for reader in readers]
+    assert with_thread == [without[0] + 2, without[1] + 1]
 
 
 def test_a_very_deep_thread_is_paged_and_a_link_finds_its_page(post, ann):
