@@ -2,9 +2,7 @@ import pytest
 from django.apps import apps
 from django.contrib import admin
 from django.contrib.auth.models import Permission
-from django.db import connection
 from django.test import Client
-from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from blogrec.accounts.actions import issue_token
@@ -13,7 +11,7 @@ from blogrec.blog.models import Post, Site, Tag
 from blogrec.core.models import JobState, Run
 from blogrec.core.queries import job_states
 from tests.factories import command, favorite, like, make_post, make_user
-from tests.pages import react, signed_in
+from tests.pages import queries, react, signed_in
 from tests.project import project_apps
 
 pytestmark = pytest.mark.django_db
@@ -61,20 +59,18 @@ def test_every_admin_page_opens(boss, transactional_db):
 
 
 def test_more_rows_take_no_more_queries(boss):
-    def queries(model):
-        with CaptureQueriesContext(connection) as captured:
-            boss.get(url(model, "changelist"))
-        return len(captured)
+    def count(model):
+        return queries(boss, url(model, "changelist"))
 
     models = list(filter(admin.site.is_registered, apps.get_models()))
     add_rows("first")
     Site.objects.get_or_create(pk=1)
     job_states()
 
-    before = {model: queries(model) for model in models}
+    before = {model: count(model) for model in models}
     for name in "abc":
         add_rows(name)
-    assert {model: queries(model) for model in models} == before
+    assert {model: count(model) for model in models} == before
 
 
 def test_a_post_written_here_is_dated_rendered_and_can_be_unpublished(boss, client):
