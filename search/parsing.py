@@ -11,7 +11,7 @@ from typing import NamedTuple
 from hadoop.text import keys
 from hadoop.text.code import OPTION, identifiers
 from hadoop.text.dictionary import Dictionary
-from hadoop.text.folding import fold, folded_starts
+from hadoop.text.folding import fold, fold_with_starts
 from hadoop.text.stop_words import STOP_WORDS
 from hadoop.text.tokens import RUN_OR_WORD, SHORT_RUN, cut, is_cjk, known_words, stem, units
 
@@ -160,7 +160,8 @@ def parse(text: str, dictionary: Dictionary, synonyms: Synonyms, *, typing: bool
 
 def without_operators(text: str, *, keep_phrases: bool = False) -> str:
     """The text as typed, with spaces in place of its exclusions and phrases."""
-    folded, starts = _LONE_QUOTES.sub(r'\1"\2"', fold(text)), folded_starts(text, fold(text))
+    folded, starts = fold_with_starts(text)
+    folded = _LONE_QUOTES.sub(r'\1"\2"', folded)
     kept = list(text)
     for match in _OPERATOR.finditer(folded):
         if match[1] or match[3] or not keep_phrases:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from django.utils.safestring import SafeString
 
 from hadoop.text.code import identifiers
-from hadoop.text.folding import fold, folded_starts
+from hadoop.text.folding import fold_with_starts
 from hadoop.text.tokens import WORD, is_cjk, parts, splits_a_word, stem
 from search.parsing import Query
 
@@ -60,8 +60,7 @@ class Highlighter:
         return SafeString(before + _marked(text, matches, start, end).strip() + after)
 
     def _matches(self, text: str) -> list[_Match]:
-        folded = fold(text)
-        starts = folded_starts(text, folded)
+        folded, starts = fold_with_starts(text)
         seen: dict[str, int] = defaultdict(int)
         found = []
         for start, end, term in (*self._in_stretches(folded), *self._in_words(folded)):

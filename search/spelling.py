@@ -10,7 +10,7 @@ from typing import NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from hadoop.text.folding import fold, folded_starts
+from hadoop.text.folding import fold, fold_with_starts
 from hadoop.text.keys import inner_key, spelling_key, unit_key
 from hadoop.text.stop_words import STOP_WORDS
 from hadoop.text.tokens import WORD, stem
@@ -89,4 +89,5 @@ def _is_slip(typed: str, meant: str) -> bool:
 
 
 def _place_in(text: str, folded_place: int) -> int:
-    return bisect_left(folded_starts(text, fold(text)), folded_place)
+    _, starts = fold_with_starts(text)
+    return bisect_left(starts, folded_place)

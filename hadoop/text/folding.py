@@ -56,9 +56,10 @@ def fold(text: str) -> str:
     return text.translate(_folds)
 
 
-def folded_starts(text: str, folded: str) -> Sequence[int]:
-    """Where each character, and then the end, falls in the folded text."""
+def fold_with_starts(text: str) -> tuple[str, Sequence[int]]:
+    """`fold(text)`, and where each character, and then the end, falls in it."""
+    folded = fold(text)
     # If nothing was dropped and the length is the same, nothing grew either.
     if len(folded) == len(text) and not _DROPPED.search(text):
-        return range(len(text) + 1)
-    return [0, *accumulate(map(len, map(_folds.__getitem__, map(ord, text))))]
+        return folded, range(len(text) + 1)
+    return folded, [0, *accumulate(map(len, map(_folds.__getitem__, map(ord, text))))]

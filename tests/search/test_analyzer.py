@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from hadoop.text import keys, words
 from hadoop.text.dictionary import Dictionary
-from hadoop.text.folding import fold, folded_starts
+from hadoop.text.folding import fold, fold_with_starts
 from hadoop.text.markup import visible_text
 from hadoop.text.terms import Document, count_terms
 from hadoop.text.tokens import units
@@ -74,8 +74,8 @@ def test_a_batch_holds_the_terms_that_a_query_looks_for(titles):
 
 @given(texts)
 def test_folded_places_lead_back_to_their_characters(text):
-    folded = fold(text)
-    assert [folded[a:b] for a, b in pairwise(folded_starts(text, folded))] == list(map(fold, text))
+    folded, starts = fold_with_starts(text)
+    assert [folded[a:b] for a, b in pairwise(starts)] == list(map(fold, text))
 
 
 def test_dictionary_words_are_found_whole():
