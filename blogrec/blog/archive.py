@@ -16,7 +16,7 @@ def month_bounds(day: date) -> tuple[datetime, datetime]:
 
 
 def count_months(times: list[datetime]) -> list[tuple[date, int]]:
-    """Newest first. The times are sorted, and in UTC with no zone, as drivers give them."""
+    """The times are sorted, and in UTC with no zone, as drivers give them."""
     months, start = [], 0
     while start < len(times):
         day = times[start].replace(tzinfo=UTC).astimezone(timezone.get_default_timezone()).date()
@@ -24,4 +24,4 @@ def count_months(times: list[datetime]) -> list[tuple[date, int]]:
         end = bisect_left(times, next_month, lo=start + 1)
         months.append((day.replace(day=1), end - start))
         start = end
-    return months[::-1]
+    return months

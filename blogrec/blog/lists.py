@@ -156,7 +156,7 @@ class Lists:
         def count(some: Q) -> Rows:
             posts = self._posts(language=language, prefer=prefer).filter(some)
             dates = fetch_rows(posts.exclude(published_at=None).values_list("published_at"))
-            return [*count_months(sorted(at for (at,) in dates))]
+            return count_months(sorted(at for (at,) in dates))
 
         return sorted(self._counted(("months", language, prefer), count).items(), reverse=True)
 
