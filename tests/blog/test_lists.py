@@ -1,13 +1,11 @@
 from datetime import timedelta
 
 import pytest
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from blogrec.blog.models import Post
 from tests.factories import favorite, like, make_post, make_user, read
-from tests.pages import signed_in, titles
+from tests.pages import queries, signed_in, titles
 
 pytestmark = pytest.mark.django_db
 
@@ -146,8 +144,6 @@ def test_more_rows_take_no_more_queries(url):
             make_post(f"Mine {n}", author=user, category=f"c{n}")
             favorite(user, make_post(f"Kept {n}", author=make_user(f"u{n}"), tags=[f"k{n}"]))
         client.get(url)  # The first read of a post is stored.
-        with CaptureQueriesContext(connection) as queries:
-            assert client.get(url).status_code == 200
-        return len(queries)
+        return queries(client, url)
 
     assert queries_after_adding(range(4)) >= queries_after_adding(range(4, 7))
